@@ -23,6 +23,7 @@ add_compile_options(${HIPTAPE_WARNINGS})
 include_directories(${PROJECT_SOURCE_DIR})
 
 include(cmake/HiptapeHip.cmake)
+include(cmake/HiptapeTwin.cmake)
 
 if(HIPTAPE_BUILD_TESTS)
   enable_testing()

@@ -1,0 +1,16 @@
+# Every kernel, and every variable named like one of twin_names.hip's, that hipcc put in OBJECT is in the twin's PTX.
+cmake_minimum_required(VERSION 3.25)
+file(STRINGS ${OBJECT} names REGEX "^([A-Za-z0-9_]+\\.kd|[A-Za-z0-9_]+_(variable|table)E?)$")
+list(TRANSFORM names REPLACE "\\.kd$" "")
+list(TRANSFORM names REPLACE "^._Z" "_Z")  # In the metadata, a length byte may pass for a character.
+list(REMOVE_DUPLICATES names)
+list(LENGTH names count)
+if(count LESS AT_LEAST)
+  message(FATAL_ERROR "Found only ${count} names in ${OBJECT}: ${names}")
+endif()
+file(READ ${PTX} ptx)
+foreach(name IN LISTS names)
+  if(NOT ptx MATCHES " ${name}[[(;]")
+    message(SEND_ERROR "The twin lacks ${name}")
+  endif()
+endforeach()
