@@ -25,6 +25,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 include(cmake/HiptapeHip.cmake)
 include(cmake/HiptapeTwin.cmake)
 
+add_subdirectory(src/debug)
+
 if(HIPTAPE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
