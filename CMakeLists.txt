@@ -26,6 +26,7 @@ include(cmake/HiptapeHip.cmake)
 include(cmake/HiptapeTwin.cmake)
 
 add_subdirectory(src/debug)
+add_subdirectory(src/numerics)
 
 if(HIPTAPE_BUILD_TESTS)
   enable_testing()

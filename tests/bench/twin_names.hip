@@ -1,7 +1,6 @@
 // A single-source HIP program with a kernel or variable of each linkage. It is built, never run: the test compares the
 // names that hipcc and the twin give them.
 #include <hip/hip_ext.h>
-#include <hip/hip_fp16.h>
 #include <hip/hip_runtime.h>
 
 __device__ int plain_variable;
@@ -22,7 +21,12 @@ static __global__ void nested_static_kernel(int* out) { *out = static_variable; 
 }  // namespace outer::inner
 
 static __global__ void static_kernel(int* out) { *out = plain_variable + constant_table[hipThreadIdx_x]; }
-extern "C" __global__ void c_kernel(__half* out) { *out = __float2half(static_cast<float>(managed_variable)); }
+extern "C" __global__ void c_kernel(int* out) { *out = managed_variable; }
+
+#ifndef __clang_analyzer__  // clang-tidy is too new for HIP 5.2's header.
+#include <hip/hip_fp16.h>
+__global__ void half_kernel(__half* out) { *out = __float2half(1); }
+#endif
 
 template <typename T, int kValue>
 static __global__ void template_kernel(T* out) {

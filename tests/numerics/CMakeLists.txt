@@ -1,0 +1,4 @@
+add_executable(numerics_test almost_equal_test.cpp)
+target_link_libraries(numerics_test PRIVATE hiptape::numerics GTest::gtest_main)
+set_target_properties(numerics_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+gtest_discover_tests(numerics_test)
