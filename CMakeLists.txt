@@ -26,7 +26,9 @@ include(cmake/HiptapeHip.cmake)
 include(cmake/HiptapeTwin.cmake)
 
 add_subdirectory(src/debug)
+add_subdirectory(kernels)
 add_subdirectory(src/numerics)
+add_subdirectory(src/bench)
 
 if(HIPTAPE_BUILD_TESTS)
   enable_testing()

@@ -4,5 +4,12 @@ if(TARGET twin_names)
   add_custom_target(twin_names_object ALL DEPENDS ${object})
   add_test(NAME Twin.HasTheNamesThatHipccGives
            COMMAND ${CMAKE_COMMAND} -DOBJECT=${object} -DPTX=${CMAKE_CURRENT_BINARY_DIR}/twin_names.twin/twin.ptx
-                   -DAT_LEAST=11 -P ${CMAKE_CURRENT_SOURCE_DIR}/twin_names_test.cmake)
+                   -DAT_LEAST=12 -P ${CMAKE_CURRENT_SOURCE_DIR}/twin_names_test.cmake)
 endif()
+
+add_executable(bench_test emulator.cpp host_logic_test.cpp kernels_test.cpp)
+target_compile_definitions(bench_test PRIVATE BENCH_CASES="${PROJECT_SOURCE_DIR}/traces/bench/cases.yaml")
+target_compile_options(bench_test PRIVATE -O1 -fno-strict-aliasing -Wno-unknown-pragmas)
+target_link_libraries(bench_test PRIVATE hiptape_bench_logic GTest::gmock_main)
+set_target_properties(bench_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+gtest_discover_tests(bench_test)
