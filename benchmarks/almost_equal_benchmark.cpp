@@ -3,7 +3,9 @@
 #include <benchmark/benchmark.h>
 #include <immintrin.h>
 
-#include <numeric>
+#include <algorithm>
+#include <chrono>
+#include <map>
 #include <random>
 #include <string>
 #include <thread>
@@ -16,8 +18,8 @@
 namespace hiptape::numerics {
 namespace {
 
-constexpr std::int64_t kSmall = 1 << 10;
-constexpr std::int64_t kLarge = 64 << 20;
+constexpr std::size_t kSmall = 1 << 10;
+constexpr std::size_t kLarge = 64 << 20;
 
 /// Widens eight elements.
 template <typename T>
@@ -100,51 +102,86 @@ std::pair<T, T> near_pair(std::mt19937& random) {
 }
 
 template <typename T>
-void compare(benchmark::State& state, Counter<T> count) {
-  const auto size = static_cast<std::size_t>(state.range(0));
-  std::vector<T> a(size);
-  std::vector<T> b(size);
-  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
-  for (std::size_t i = 0; i < size; ++i) {
-    std::tie(a[i], b[i]) = i < kSmall ? near_pair<T>(random) : std::pair(a[i % kSmall], b[i % kSmall]);
-  }
-  benchmark::DoNotOptimize(count);
-  while (state.KeepRunning()) {
-    if (count(a.data(), b.data(), size, Tolerance::of<T>()) != 0) state.SkipWithError("found a mismatch");
-  }
-  state.SetItemsProcessed(state.iterations() * state.range(0));
-  state.SetBytesProcessed(state.iterations() * state.range(0) * 2 * std::int64_t{sizeof(T)});
-}
+struct Arrays {
+  std::vector<T> a, b;
 
-[[gnu::target_clones("avx512f", "avx2", "default")]] std::uint64_t read(const std::uint64_t* a, const std::uint64_t* b,
+  explicit Arrays(std::size_t size) : a(size), b(size) {
+    std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+    for (std::size_t i = 0; i < size; ++i) {
+      std::tie(a[i], b[i]) = i < kSmall ? near_pair<T>(random) : std::pair(a[i % kSmall], b[i % kSmall]);
+    }
+  }
+
+  void compare(benchmark::State& state, Counter<T> count) const {
+    benchmark::DoNotOptimize(count);
+    if (count(a.data(), b.data(), a.size(), Tolerance::of<T>()) != 0) state.SkipWithError("found a mismatch");
+  }
+};
+
+[[gnu::target_clones("avx512f", "avx2", "default")]] unsigned char read(const unsigned char* a, const unsigned char* b,
                                                                         std::size_t size) {
-  std::uint64_t sum = 0;
-  for (std::size_t i = 0; i < size; ++i) sum += a[i] + b[i];
+  unsigned char sum = 0;
+  for (std::size_t i = 0; i < size; ++i) sum ^= a[i] ^ b[i];
   return sum;
 }
 
-/// Every core reads its share of two arrays, each of state.range(0) bytes.
-void read_bandwidth(benchmark::State& state) {
+/// Every core does nothing but read its share of two arrays.
+void read_on_all_cores(const void* a, const void* b, std::size_t bytes) {
   const std::size_t threads = std::thread::hardware_concurrency();
-  const std::vector<std::uint64_t> a(static_cast<std::size_t>(state.range(0)) / 8, 1);
-  const std::vector<std::uint64_t> b(a.size(), 2);
-  const std::size_t share = a.size() / threads;
-  const auto work = [&](std::size_t i) { benchmark::DoNotOptimize(read(&a[i * share], &b[i * share], share)); };
+  const std::size_t share = bytes / threads;
+  const auto work = [=](std::size_t i) {
+    benchmark::DoNotOptimize(read(static_cast<const unsigned char*>(a) + i * share,
+                                  static_cast<const unsigned char*>(b) + i * share, share));
+  };
+  std::vector<std::jthread> helpers;
+  for (std::size_t i = 1; i < threads; ++i) helpers.emplace_back(work, i);
+  work(0);
+}
+
+double seconds_of(const auto& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+template <typename T>
+void small(benchmark::State& state, Counter<T> count) {
+  const Arrays<T> arrays(kSmall);
+  while (state.KeepRunning()) arrays.compare(state, count);
+  state.SetItemsProcessed(state.iterations() * std::int64_t{kSmall});
+}
+
+/// A shared machine's bandwidth drifts, so the contenders take turns on the same arrays. The counters are medians.
+template <typename T>
+void large(benchmark::State& state) {
+  const Arrays<T> arrays(kLarge);
+  std::map<std::string, std::vector<double>> samples;
   while (state.KeepRunning()) {
-    std::vector<std::jthread> helpers;
-    for (std::size_t i = 1; i < threads; ++i) helpers.emplace_back(work, i);
-    work(0);
+    const double loop = seconds_of([&] { arrays.compare(state, avx2_loop<T>); });
+    const double reading = seconds_of([&] { read_on_all_cores(arrays.a.data(), arrays.b.data(), kLarge * sizeof(T)); });
+    const double ours = seconds_of([&] { arrays.compare(state, library<T>); });
+    state.SetIterationTime(ours);
+    samples["G_elements_per_s"].push_back(1e-9 * kLarge / ours);
+    samples["times_avx2_loop"].push_back(loop / ours);
+    samples["share_of_bandwidth"].push_back(reading / ours);
+    samples["bandwidth_GB_per_s"].push_back(2e-9 * kLarge * sizeof(T) / reading);
   }
-  state.SetBytesProcessed(state.iterations() * state.range(0) * 2);
+  for (auto& [name, values] : samples) {
+    std::ranges::sort(values);
+    state.counters[name] = values[values.size() / 2];
+  }
 }
 
 template <typename T>
 void add(const std::string& type) {
-  const std::pair<const char*, Counter<T>> contenders[] = {
-      {"/scalar", count_one_by_one<T>}, {"/avx2_loop", avx2_loop<T>}, {"/library", library<T>}};
-  for (const auto& [name, count] : contenders) {
-    benchmark::RegisterBenchmark((type + name).c_str(), compare<T>, count)->Arg(kSmall)->Arg(kLarge)->UseRealTime();
+  benchmark::RegisterBenchmark((type + "/1K/scalar").c_str(), small<T>, count_one_by_one<T>);
+  benchmark::RegisterBenchmark((type + "/1K/avx2_loop").c_str(), small<T>, avx2_loop<T>);
+  benchmark::RegisterBenchmark((type + "/1K/library").c_str(), small<T>, library<T>);
+  if constexpr (!Complex<T>) {
+    const auto count = std::get<Counter<T>>(counters(InstructionSet::kAvx2));
+    benchmark::RegisterBenchmark((type + "/1K/library_without_avx512").c_str(), small<T>, count);
   }
+  benchmark::RegisterBenchmark((type + "/64M").c_str(), large<T>)->Iterations(31)->UseManualTime();
 }
 
 }  // namespace
@@ -154,7 +191,6 @@ int main(int argc, char** argv) {
   using namespace hiptape::numerics;
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
-  benchmark::RegisterBenchmark("read_bandwidth", read_bandwidth)->Arg(kLarge)->Arg(8 * kLarge)->UseRealTime();
   add<double>("f64");
   add<float>("f32");
   add<Half>("f16");

@@ -36,8 +36,8 @@ std::vector<Request> combine(const std::vector<Request>& requests, const Option&
       try {
         option.apply(combinations.emplace_back(request), value.Scalar());
       } catch (const UsageError& error) {
-        refuse(key,
-               fmt::format("{}: {}: {}", key.Scalar(), value.IsNull() ? "no value" : value.Scalar(), error.what()));
+        if (value.IsNull()) refuse(key, fmt::format("{} has no value", key.Scalar()));
+        refuse(key, fmt::format("{}: {}: {}", key.Scalar(), value.Scalar(), error.what()));
       }
     }
   }

@@ -13,8 +13,8 @@
 namespace hiptape::numerics {
 namespace {
 
-constexpr std::size_t kBytesPerThread = 2 << 20;  // Of each array. Less is compared before a thread has started.
-constexpr std::size_t kBytesPerChunk = 512 << 10;
+// Of each array. Less would be compared before a thread had started, or the CPU's prefetcher got into its stride.
+constexpr std::size_t kBytesPerChunk = 2 << 20;
 constexpr std::size_t kSearchBlock = 1024;  // Elements.
 
 [[noreturn]] void refuse_sizes(std::size_t a, std::size_t b) {
@@ -48,8 +48,7 @@ std::size_t sum_in_parallel(std::size_t size, std::size_t element_size,
     }
   };
 
-  const auto threads =
-      std::min<std::size_t>(std::thread::hardware_concurrency(), size * element_size / kBytesPerThread);
+  const auto threads = std::min<std::size_t>(std::thread::hardware_concurrency(), size * element_size / kBytesPerChunk);
   std::vector<std::jthread> helpers;
   try {
     while (helpers.size() + 1 < threads) helpers.emplace_back(work);
@@ -80,8 +79,8 @@ namespace detail {
 template <Element T>
 std::size_t Arrays<T>::count_mismatches(std::span<const T> a, std::span<const T> b, Tolerance tolerance) {
   if (a.size() != b.size()) refuse_sizes(a.size(), b.size());
-  return a.size_bytes() < 2 * kBytesPerThread ? count_serially(a.data(), b.data(), a.size(), tolerance)
-                                              : count_in_parallel(a.data(), b.data(), a.size(), tolerance);
+  return a.size_bytes() < 2 * kBytesPerChunk ? count_serially(a.data(), b.data(), a.size(), tolerance)
+                                             : count_in_parallel(a.data(), b.data(), a.size(), tolerance);
 }
 
 template <Element T>

@@ -19,36 +19,36 @@ using Tag = hn::ScalableTag<Lane>;
 template <typename Lane>
 using Vector = hn::Vec<Tag<Lane>>;
 
-/// The elements that one call of `matches` takes: a vector of them, or for narrow types a vector of 16-bit lanes.
+/// The lane that each element takes when it is loaded.
 template <typename T>
-constexpr std::size_t kStep = hn::MaxLanes(Tag<std::conditional_t<Narrow<T>, std::uint16_t, T>>());
+using LaneOf = std::conditional_t<std::same_as<T, Half>, float, std::conditional_t<Narrow<T>, std::uint16_t, T>>;
+
+/// The elements that one call of `matches` takes.
+template <typename T>
+constexpr std::size_t kStep = hn::MaxLanes(Tag<LaneOf<T>>());
 
 /// The value that stands for 1 after `as_halves`. e4m3 keeps its exponent field, and so shrinks by a power of two.
 template <Narrow T>
 constexpr float kOne = T::kMantissaBits == 3 ? 1.0F / (1 << (Half::kBias - T::kBias)) : 1.0F;
 
-/// Loads kStep elements as the bits of IEEE halves, exactly, in units of kOne.
+/// Loads kStep 8-bit floats as the bits of IEEE halves, exactly, in units of kOne.
 template <Narrow T>
 HWY_INLINE Vector<std::int16_t> as_halves(const T* elements) {
   const Tag<std::int16_t> d;
-  if constexpr (std::same_as<T, Half>) {
-    return hn::LoadU(d, reinterpret_cast<const std::int16_t*>(elements));
-  } else {
-    const hn::Rebind<std::int8_t, decltype(d)> bytes;
-    const auto code = hn::PromoteTo(d, hn::LoadU(bytes, reinterpret_cast<const std::int8_t*>(elements)));
-    if constexpr (std::same_as<T, Float8E5M2>) return hn::ShiftLeft<8>(code);
+  const hn::Rebind<std::int8_t, decltype(d)> bytes;
+  const auto code = hn::PromoteTo(d, hn::LoadU(bytes, reinterpret_cast<const std::int8_t*>(elements)));
+  if constexpr (std::same_as<T, Float8E5M2>) return hn::ShiftLeft<8>(code);
 
-    // Sign extension leaves two copies of the sign above the magnitude.
-    auto half = hn::AndNot(hn::Set(d, 0x4000), hn::ShiftLeft<7>(code));
-    if constexpr (std::same_as<T, Float8E5M2Fnuz>) {
-      // Normal values belong one bit higher, with an exponent lower by one. The rest are subnormal halves already.
-      const auto magnitude = hn::And(half, hn::Set(d, 0x7fff));
-      half = hn::Add(half, hn::Max(hn::Sub(magnitude, hn::Set(d, 0x400)), hn::Zero(d)));
-    }
-    const auto is_nan = T::kSpecials == Specials::kFnuz ? hn::Eq(code, hn::Set(d, -128))
-                                                        : hn::Eq(hn::Or(code, hn::Set(d, -128)), hn::Set(d, -1));
-    return hn::Or(half, hn::VecFromMask(d, is_nan));
+  // Sign extension leaves two copies of the sign above the magnitude.
+  auto half = hn::AndNot(hn::Set(d, 0x4000), hn::ShiftLeft<7>(code));
+  if constexpr (std::same_as<T, Float8E5M2Fnuz>) {
+    // Normal values belong one bit higher, with an exponent lower by one. The rest are subnormal halves already.
+    const auto magnitude = hn::And(half, hn::Set(d, 0x7fff));
+    half = hn::Add(half, hn::Max(hn::Sub(magnitude, hn::Set(d, 0x400)), hn::Zero(d)));
   }
+  const auto sign = hn::Set(d, -128);
+  const auto is_nan = T::kSpecials == Specials::kFnuz ? hn::Eq(code, sign) : hn::Eq(hn::Or(code, sign), hn::Set(d, -1));
+  return hn::Or(half, hn::VecFromMask(d, is_nan));
 }
 
 /// Counts the matching lanes, given |a - b|'s bound.
@@ -92,6 +92,9 @@ HWY_INLINE std::size_t matches(const T* a, const T* b, Real t) {
     const auto odd = hn::Set(pairs, 0xffff0000);
     return count_wide(hn::BitCast(d, hn::ShiftLeft<16>(x)), hn::BitCast(d, hn::ShiftLeft<16>(y)), t) +
            count_wide(hn::BitCast(d, hn::And(x, odd)), hn::BitCast(d, hn::And(y, odd)), t);
+  } else if constexpr (std::same_as<T, Half>) {
+    const hn::Half<Tag<std::uint16_t>> d;
+    return count_halves(hn::LoadU(d, &a->bits), hn::LoadU(d, &b->bits), t, 1);
   } else {
     const hn::Half<Tag<std::int16_t>> d;
     const auto x = as_halves(a);
@@ -106,7 +109,7 @@ std::size_t count(const T* a, const T* b, std::size_t size, Tolerance tolerance)
   const auto t = static_cast<std::conditional_t<std::same_as<T, double>, double, float>>(tolerance.value());
   const std::size_t whole = size - size % kStep<T>;
   std::size_t matched = 0;
-#pragma GCC unroll 4
+#pragma GCC unroll 8
   for (std::size_t i = 0; i < whole; i += kStep<T>) matched += matches(a + i, b + i, t);
   return whole - matched + count_one_by_one(a + whole, b + whole, size - whole, tolerance);
 }

@@ -187,7 +187,7 @@ TEST(BenchYaml, RefusesWithTheLine) {
                   {
                       {"- { M: 1 }\n- { M: 1,\n    batch_cont: 2 }", "in.yaml:3: unknown key 'batch_cont'"},
                       {"- { M: 1, m: 2 }", "in.yaml:1: m is given twice"},
-                      {"- { M: }", "in.yaml:1: M: no value"},
+                      {"- { M: }", "in.yaml:1: M has no value"},
                       {"- { M: [] }", "empty list"},
                       {"- { M: [[1]] }", "M takes a value or a list"},
                       {"- { bias_vector: true }", "bias_vector: true: not supported"},

@@ -211,7 +211,7 @@ TEST(AlmostEqual, CountsAComplexNumberOnce) {
 TEST(AlmostEqual, FindsEveryMismatchInAnArrayLargeEnoughForThreads) {
   const std::vector<float> a(3'000'001, 1);
   auto b = a;
-  const std::vector<std::size_t> wrong = {0, 1023, 1024, 131'071, 131'072, 2'000'000, 3'000'000};
+  const std::vector<std::size_t> wrong = {0, 1023, 1024, 524'287, 524'288, 2'000'000, 3'000'000};
   for (std::size_t i : wrong) b[i] = 2;
   EXPECT_EQ(count_mismatches(a, b), wrong.size());
   EXPECT_EQ(find_mismatches(a, b, 100), wrong);
