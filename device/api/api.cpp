@@ -1,0 +1,97 @@
+#include "device/api/api.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "device/api/roles.hpp"
+
+namespace hiptape {
+namespace {
+
+using namespace role;
+using namespace trait;
+
+template <class Role>
+constexpr Param describe(std::string_view name) {
+  return {name, Role::pass, Role::fields, Role::size, Role::count};
+}
+
+template <class... Params>
+constexpr std::array<Param, sizeof...(Params)> param_list(Params... params) {
+  return {params...};
+}
+
+#define HIPTAPE_DESCRIBE(name, ...) describe<__VA_ARGS__>(#name)
+#define HIPTAPE_ROW(family, Result, id, name, node, traits, errors, ...) \
+  constexpr auto name##_params = param_list(HIPTAPE_EACH(HIPTAPE_DESCRIBE, __VA_ARGS__));
+#include "device/api/table.inc"
+
+constexpr Api with_derived_facts(Api api) {
+  if (!api.errors.empty() && api.errors.front() == Error::Success) api.errors = {};
+  for (const Param& param : api.params) {
+    api.has_outputs |= param.pass == Pass::out || param.pass == Pass::in_out || param.pass == Pass::text_out;
+    for (const Field& field : param.fields) api.has_callback |= field.kind == Kind::user_data;
+    api.words = static_cast<std::uint16_t>(api.words + (param.pass == Pass::copy ? param.fields.size() : 1));
+  }
+  return api;
+}
+
+// "v4_2" is hip_4.2, and so on; "none" is no version.
+template <int Major, int Minor>
+constexpr char kNodeName[] = {'h', 'i', 'p', '_', '0' + Major, '.', '0' + Minor, 0};
+#define HIPTAPE_NODE(major, minor) [[maybe_unused]] constexpr std::string_view v##major##_##minor = kNodeName<major, minor>;
+#include "device/api/nodes.inc"
+constexpr std::string_view none;
+
+}  // namespace
+
+#define HIPTAPE_API(family, returns, name, node, traits, errors, params)                                           \
+  with_derived_facts({ApiId::name, static_cast<std::uint16_t>(ApiIndex::name), #name, node, Family::family, returns, \
+                      traits, errors, params, false, false, 0}),
+constexpr Api kApis[kApiCount] = {
+#define HIPTAPE_ROW(family, Result, id, name, node, traits, errors, ...) \
+  HIPTAPE_API(family, Result::returns, name, node, traits, errors, name##_params)
+#define HIPTAPE_UNMODELLED_ROW(family, id, name, node) \
+  HIPTAPE_API(family, Returns::status, name, node, Unmodelled, {}, {})
+#include "device/api/table.inc"
+};
+
+const Api* find_api(ApiId id) {
+  switch (id) {  // A repeated id does not compile.
+#define HIPTAPE_ROW(family, Result, id, name, ...) \
+  case ApiId::name: return &api_at(ApiIndex::name);
+#define HIPTAPE_UNMODELLED_ROW(family, id, name, node) HIPTAPE_ROW(family, Status, id, name)
+#include "device/api/table.inc"
+  }
+  return nullptr;
+}
+
+const Api* find_api(std::string_view name) {
+  const Api* found = std::ranges::find(kApis, name, &Api::name);
+  return found == std::end(kApis) ? nullptr : found;
+}
+
+std::string_view name_of(Family family) {
+  constexpr std::string_view kNames[] = {"device", "error", "memory",  "copy",    "set",     "stream", "event", "module",
+                                         "launch", "graph", "texture", "context", "interop", "tools",  "smi",   "host"};
+  static_assert(std::size(kNames) == static_cast<std::size_t>(Family::host) + 1);
+  return kNames[static_cast<std::size_t>(family)];
+}
+
+Word Field::read(const std::byte* element) const {
+  const std::byte* place = element + offset;
+  switch (size) {
+    case 1: return load<std::uint8_t>(place);
+    case 2: return load<std::uint16_t>(place);
+    case 4: return kind == Kind::integer ? to_word(load<std::int32_t>(place)) : load<std::uint32_t>(place);
+    default: return load<Word>(place);
+  }
+}
+
+int Call::find(Kind kind) const {
+  const auto found = std::ranges::find_if(
+      api.params, [&](const Param& param) { return param.pass == Pass::value && param.fields[0].kind == kind; });
+  return found == api.params.end() ? -1 : static_cast<int>(found - api.params.begin());
+}
+
+}  // namespace hiptape

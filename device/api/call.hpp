@@ -1,0 +1,89 @@
+// One call in flight, in the form that every layer passes to the next.
+#pragma once
+
+#include <bit>
+#include <type_traits>
+#include <utility>
+
+#include "device/api/api.hpp"
+
+namespace hiptape {
+
+struct ThreadState;
+
+struct Call {
+  // An unmodelled call's signature is unknown, so this many integer arguments are passed along for it.
+  static constexpr std::size_t kBlindArguments = 16;
+
+  const Api& api;
+  Word* args;                      // One word for each parameter.
+  const char* symbol;              // The export that the program called: an alias or _spt form has its own.
+  bool per_thread_stream = false;  // Whether that was an _spt form.
+  // Another runtime has already answered, and the outputs hold the handles and addresses that it chose.
+  bool following = false;
+  // hiptape does not model this call, or this use of it.
+  bool unmodelled = false;
+  ThreadState* thread = nullptr;
+  Word result = 0;
+
+  Error error() const { return api.returns == Returns::status ? static_cast<Error>(result) : Error::Success; }
+  void fail(Error error) { result = static_cast<Word>(error); }
+
+  // The memory that pointer parameter `index` refers to. Empty if it is null.
+  MutableBytes pointee(std::size_t index) const {
+    const Param& param = api.params[index];
+    if (args[index] == 0) return {};
+    return {pointer_to(args[index]), param.element_size * (param.count != nullptr ? param.count(*this) : 1)};
+  }
+
+  // The index of the first plain parameter of this kind, or -1.
+  int find(Kind kind) const;
+};
+
+// A struct's word is its address, so the struct has to outlive the call.
+template <class T>
+Word to_word(const T& value) {
+  if constexpr (std::is_pointer_v<T>) {
+    return reinterpret_cast<Word>(value);
+  } else if constexpr (std::is_class_v<T>) {
+    return address_of(&value);
+  } else if constexpr (std::is_same_v<T, float>) {
+    return std::bit_cast<std::uint32_t>(value);
+  } else {
+    return static_cast<Word>(value);
+  }
+}
+
+template <class T>
+T from_word(Word word) {
+  if constexpr (std::is_pointer_v<T>) {
+    return reinterpret_cast<T>(word);
+  } else if constexpr (std::is_class_v<T>) {
+    return *pointer_to<const T>(word);
+  } else if constexpr (std::is_same_v<T, float>) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(word));
+  } else {
+    return static_cast<T>(word);
+  }
+}
+
+// Calls function(leading..., args...), with the words of `args` turned back into the types of Signature.
+template <class Signature>
+struct Unpack;
+
+template <class Result, class... Args>
+struct Unpack<Result(Args...)> {
+  template <class Function, class... Leading>
+  static Word call(Function function, [[maybe_unused]] const Word* args, Leading&... leading) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) -> Word {
+      if constexpr (std::is_void_v<Result>) {
+        function(leading..., from_word<Args>(args[I])...);
+        return 0;
+      } else {
+        return to_word(function(leading..., from_word<Args>(args[I])...));
+      }
+    }(std::index_sequence_for<Args...>());
+  }
+};
+
+}  // namespace hiptape

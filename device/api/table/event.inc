@@ -1,0 +1,10 @@
+// Events. Ids from 700.
+API(700, hipEventCreate, v4_2, Plain, NoMemory, (event, Out<hipEvent_t>))
+API(701, hipEventCreateWithFlags, v4_2, Plain, NoMemory, (event, Out<hipEvent_t>), (flags, Flags))
+API(702, hipEventDestroy, v4_2, Plain, Faults, (event, hipEvent_t))
+API(703, hipEventRecord, v4_2, Plain, Faults, (event, hipEvent_t), (stream, hipStream_t))
+PER_THREAD(hipEventRecord, v5_2)
+API(704, hipEventSynchronize, v4_2, Waits, Faults, (event, hipEvent_t))
+API(705, hipEventQuery, v4_2, Poll, Faults, (event, hipEvent_t))
+API(706, hipEventElapsedTime, v4_2, Poll, Faults, (ms, Out<Float>), (start, hipEvent_t), (stop, hipEvent_t))
+UNMODELLED(720, hipEventRecordWithFlags, v6_4)

@@ -1,0 +1,34 @@
+// Streams and callbacks. Ids from 600.
+API(600, hipStreamCreate, v4_2, Plain, NoMemory, (stream, Out<hipStream_t>))
+API(601, hipStreamCreateWithFlags, v4_2, Plain, NoMemory, (stream, Out<hipStream_t>), (flags, Flags))
+API(602, hipStreamCreateWithPriority, v4_2, Plain, NoMemory, (stream, Out<hipStream_t>), (flags, Flags),
+    (priority, Int))
+API(603, hipExtStreamCreateWithCUMask, v4_2, Plain, NoMemory, (stream, Out<hipStream_t>), (cuMaskSize, Uint),
+    (cuMask, In<Flags, count_in<1>>))
+API(604, hipExtStreamGetCUMask, v4_2, Query, NeverFails, (stream, hipStream_t), (cuMaskSize, Uint),
+    (cuMask, Out<Flags, count_in<1>>))
+API(605, hipStreamDestroy, v4_2, Plain, Faults, (stream, hipStream_t))
+API(606, hipStreamSynchronize, v4_2, Waits, Faults, (stream, hipStream_t))
+PER_THREAD(hipStreamSynchronize, v5_2)
+API(607, hipStreamQuery, v4_2, Poll, Faults, (stream, hipStream_t))
+PER_THREAD(hipStreamQuery, v5_2)
+API(608, hipStreamWaitEvent, v4_2, Plain, Faults, (stream, hipStream_t), (event, hipEvent_t), (flags, Flags))
+PER_THREAD(hipStreamWaitEvent, v5_2)
+API(609, hipStreamGetFlags, v4_2, Query, NeverFails, (stream, hipStream_t), (flags, Out<Flags>))
+PER_THREAD(hipStreamGetFlags, v5_2)
+API(610, hipStreamGetPriority, v4_2, Query, NeverFails, (stream, hipStream_t), (priority, Out<Int>))
+PER_THREAD(hipStreamGetPriority, v5_2)
+API(611, hipStreamGetDevice, v4_2, Query, NeverFails, (stream, hipStream_t), (device, Out<Int>))
+API_RETURNING(IntResult, 612, hipGetStreamDeviceId, v4_2, Query, NeverFails, (stream, hipStream_t))
+API(613, hipDeviceGetStreamPriorityRange, v4_2, Constant, NeverFails, (leastPriority, Out<Int>),
+    (greatestPriority, Out<Int>))
+API(614, hipStreamAddCallback, v4_2, Plain, NoMemory, (stream, hipStream_t), (callback, hipStreamCallback_t),
+    (userData, UserData), (flags, Flags))
+PER_THREAD(hipStreamAddCallback, v5_3)
+API(615, hipLaunchHostFunc, v5_3, Plain, NoMemory, (stream, hipStream_t), (fn, hipHostFn_t), (userData, UserData))
+PER_THREAD(hipLaunchHostFunc, v5_3)
+UNMODELLED(630, hipStreamBatchMemOp, v6_4)
+UNMODELLED(631, hipStreamWaitValue32, v4_4)
+UNMODELLED(632, hipStreamWaitValue64, v4_4)
+UNMODELLED(633, hipStreamWriteValue32, v4_4)
+UNMODELLED(634, hipStreamWriteValue64, v4_4)

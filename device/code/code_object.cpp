@@ -1,0 +1,102 @@
+// elfutils cannot be linked statically into a shared object, and the stand-in brings no libraries, so the little of
+// ELF that is needed is read here.
+#include "device/code/code_object.hpp"
+
+#include <elf.h>
+
+#include "device/code/metadata.hpp"
+#include "device/code/reader.hpp"
+#include "device/support/digest.hpp"
+
+namespace hiptape {
+namespace {
+
+class ElfFile {
+ public:
+  explicit ElfFile(Bytes image) : image_(image), header_(image_.read<Elf64_Ehdr>(0)) {
+    if (!image_.starts_with(ELFMAG) || header_.e_ident[EI_CLASS] != ELFCLASS64 || header_.e_machine != EM_AMDGPU) {
+      throw Failure("it is not an AMDGPU code object");
+    }
+  }
+
+  std::size_t section_count() const { return header_.e_shnum; }
+
+  Elf64_Shdr section(std::size_t index) const {
+    if (index >= section_count()) throw Failure("it names a section that it does not have");
+    return ImageReader(image_.rest(header_.e_shoff)).read<Elf64_Shdr>(index * sizeof(Elf64_Shdr));
+  }
+
+  Bytes contents(const Elf64_Shdr& section) const { return image_.bytes(section.sh_offset, section.sh_size); }
+
+  // Empty for a symbol that takes no room in the file.
+  Bytes contents(const Elf64_Sym& symbol) const {
+    const Elf64_Shdr home = section(symbol.st_shndx);
+    if (home.sh_type == SHT_NOBITS) return {};
+    return ImageReader(contents(home)).bytes(symbol.st_value - home.sh_addr, symbol.st_size);
+  }
+
+ private:
+  ImageReader image_;
+  Elf64_Ehdr header_;
+};
+
+template <class Visitor>
+void for_each_metadata_note(Bytes section, Visitor visit) {
+  constexpr Elf64_Word kMetadata = 32;
+  const ImageReader notes(section);
+  for (std::uint64_t position = 0; fits(position, sizeof(Elf64_Nhdr), section.size());) {
+    const auto note = notes.read<Elf64_Nhdr>(position);
+    const std::uint64_t body = position + sizeof note + round_up(note.n_namesz, 4);
+    if (note.n_type == kMetadata && as_text(notes.bytes(position + sizeof note, note.n_namesz)).starts_with("AMDGPU")) {
+      visit(notes.bytes(body, note.n_descsz));
+    }
+    position = body + round_up(note.n_descsz, 4);
+  }
+}
+
+template <class Visitor>
+void for_each_defined_symbol(const ElfFile& elf, const Elf64_Shdr& section, Visitor visit) {
+  const Bytes symbols = elf.contents(section);
+  const std::string_view names = as_text(elf.contents(elf.section(section.sh_link)));
+  for (std::uint64_t position = 0; fits(position, sizeof(Elf64_Sym), symbols.size()); position += sizeof(Elf64_Sym)) {
+    const auto symbol = load<Elf64_Sym>(&symbols[position]);
+    if (symbol.st_shndx == SHN_UNDEF || symbol.st_shndx >= SHN_LORESERVE || symbol.st_name >= names.size()) continue;
+    const std::string_view name = names.substr(symbol.st_name);
+    visit(name.substr(0, name.find('\0')), symbol);
+  }
+}
+
+}  // namespace
+
+CodeObject::CodeObject(Bytes elf_image) {
+  const ElfFile elf(elf_image);
+  std::optional<Elf64_Shdr> symbols;
+  for (std::size_t i = 0; i < elf.section_count(); ++i) {
+    const Elf64_Shdr section = elf.section(i);
+    if (section.sh_type == SHT_DYNSYM) symbols = section;
+    if (section.sh_type != SHT_NOTE) continue;
+    // Linking several assembled kernels leaves a note for each.
+    for_each_metadata_note(elf.contents(section), [&](Bytes note) {
+      Metadata metadata = read_metadata(note);
+      if (!metadata.target.empty()) target_ = Target(metadata.target);
+      for (Kernel& kernel : metadata.kernels) kernels_.try_emplace(std::string(kernel.name), std::move(kernel));
+    });
+  }
+  if (!symbols) return;
+
+  constexpr std::uint64_t kMaxSymbolBytes = 4 * kGiB;  // Symbols may overlap, so the file's size is no bound.
+  std::uint64_t budget = std::min(kMaxSymbolBytes, 16 * elf_image.size());
+  for_each_defined_symbol(elf, *symbols, [&](std::string_view name, const Elf64_Sym& symbol) {
+    const Bytes contents = elf.contents(symbol);
+    if (contents.size() > budget) throw Failure("its symbols overlap too much");
+    budget -= contents.size();
+    if (const auto kernel = kernels_.find(name); kernel != kernels_.end()) {
+      kernel->second.code_size = contents.size();
+      kernel->second.code_digest = hash64(contents);
+    } else if (ELF64_ST_TYPE(symbol.st_info) == STT_OBJECT && !name.ends_with(".kd")) {
+      variables_.emplace(name, Variable{symbol.st_size, {contents.begin(), contents.end()}});
+    }
+  });
+}
+
+}  // namespace hiptape

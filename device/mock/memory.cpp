@@ -1,0 +1,123 @@
+#include "device/mock/memory.hpp"
+
+#include <unistd.h>
+
+#include "device/mock/sparse_bytes.hpp"
+#include "device/runtime/address_map.hpp"
+
+namespace hiptape {
+namespace {
+
+struct Contents : Attachment {
+  explicit Contents(std::uint64_t size) : bytes(size) {}
+  SparseBytes bytes;
+};
+
+// Marks device memory that the host can touch, and that so lies at its own address.
+struct MappedTag : Attachment {};
+
+const std::shared_ptr<Attachment>& mapped_tag() {
+  static const auto& tag = *new std::shared_ptr<Attachment>(std::make_shared<MappedTag>());  // Outlives exit handlers.
+  return tag;
+}
+
+// One side of a transfer, free of its Allocation. Without contents, the place's address is a host pointer.
+struct Side {
+  explicit Side(const Place& of) : place(of) {
+    if (of.is_on_host() || of.allocation->native == mapped_tag()) return;
+    if (!of.allocation->native) of.allocation->native = std::make_shared<Contents>(of.allocation->size);
+    contents = std::static_pointer_cast<Contents>(of.allocation->native);
+    place.address = of.offset();
+  }
+
+  Place place;
+  std::shared_ptr<Contents> contents;
+};
+
+void copy_rows(const Side& to, const Side& from, const Extent& extent) {
+  for_each_row(to.place, from.place, extent, [&](Address target, Address source, std::uint64_t size) {
+    if (to.contents && from.contents) return to.contents->bytes.copy(target, from.contents->bytes, source, size);
+    if (to.contents) return to.contents->bytes.write(target, {pointer_to(source), size});
+    if (from.contents) return from.contents->bytes.read(source, {pointer_to(target), size});
+    std::memmove(pointer_to(target), pointer_to(source), size);
+  });
+}
+
+void fill_rows(const Side& to, const Extent& extent, std::uint32_t pattern) {
+  for_each_row(to.place, extent, [&](Address target, std::uint64_t size) {
+    if (to.contents) return to.contents->bytes.fill(target, size, pattern);
+    fill_with_pattern({pointer_to(target), size}, pattern);
+  });
+}
+
+std::uint64_t footprint(const Allocation& allocation) { return round_up(allocation.size, kPageSize); }
+
+}  // namespace
+
+void MockMemory::start(std::span<const Profile> devices) {
+  for (const Profile& device : devices) {
+    devices_.push_back({device.totalGlobalMem, 0, device.integrated != 0 || device.isLargeBar != 0});
+  }
+  pinned_.total = static_cast<std::uint64_t>(sysconf(_SC_PHYS_PAGES)) * kPageSize;
+}
+
+bool MockMemory::is_mapped(const Allocation& allocation) const {
+  return allocation.is_host_visible() || devices_[static_cast<std::size_t>(allocation.device)].host_can_touch;
+}
+
+// Managed memory may be oversubscribed, so it has no budget.
+MockMemory::Budget* MockMemory::budget_of(const Allocation& allocation) {
+  if (allocation.kind == MemoryKind::pinned) return &pinned_;
+  return allocation.kind == MemoryKind::device ? &devices_[static_cast<std::size_t>(allocation.device)] : nullptr;
+}
+
+Error MockMemory::allocate(Allocation& allocation, bool check_capacity) {
+  if (allocation.kind == MemoryKind::registered) return Error::Success;
+  Budget* budget = budget_of(allocation);
+  if (check_capacity && budget != nullptr && !fits(budget->used, footprint(allocation), budget->total)) {
+    return Error::OutOfMemory;
+  }
+  const bool mapped = is_mapped(allocation);
+  if ((mapped || !kQuietRange.contains(allocation.address)) && !pages_.hold(allocation.address, allocation.size)) {
+    allocation.address = pages_.hold_anywhere(allocation.size);
+  }
+  if (allocation.address == 0 || (mapped && !Pages::open(allocation.address, allocation.size))) {
+    return Error::OutOfMemory;
+  }
+  if (mapped) allocation.native = mapped_tag();
+  if (budget != nullptr) budget->used += footprint(allocation);
+  return Error::Success;
+}
+
+void MockMemory::release(Allocation& allocation) {
+  if (allocation.kind == MemoryKind::registered) return;
+  if (Budget* budget = budget_of(allocation)) budget->used -= footprint(allocation);
+  if (is_mapped(allocation)) Pages::close(allocation.address, allocation.size);
+}
+
+MemoryInfo MockMemory::info(int device) const {
+  const Budget& budget = devices_[static_cast<std::size_t>(device)];
+  return {budget.total - std::min(budget.used, budget.total), budget.total};
+}
+
+void MockMemory::run(const Copy& copy) { copy_rows(Side(copy.to), Side(copy.from), copy.extent); }
+void MockMemory::run(const Fill& fill) { fill_rows(Side(fill.to), fill.extent, fill.pattern); }
+
+MockMemory::Transfer MockMemory::defer(const Copy& copy) {
+  const Extent& extent = copy.extent;
+  Side from(copy.from);
+  // A copy to pageable memory is waited for, so its source stays put.
+  if (copy.from.is_pageable() && !copy.to.is_pageable()) {
+    Side staged({.pitch = extent.width, .slice = extent.width * extent.height});
+    staged.contents = std::make_shared<Contents>(extent.volume());
+    copy_rows(staged, from, extent);
+    from = staged;
+  }
+  return [to = Side(copy.to), from, extent] { copy_rows(to, from, extent); };
+}
+
+MockMemory::Transfer MockMemory::defer(const Fill& fill) {
+  return [to = Side(fill.to), extent = fill.extent, pattern = fill.pattern] { fill_rows(to, extent, pattern); };
+}
+
+}  // namespace hiptape

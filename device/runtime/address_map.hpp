@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "device/runtime/objects.hpp"
+
+namespace hiptape {
+
+struct AddressRange {
+  Address begin, end;
+  bool contains(Address address) const { return address >= begin && address < end; }
+};
+
+// Linux puts nothing here on its own: programs and their heaps lie above or far below, and so do mappings and stacks.
+// So a mock address is never a host pointer's, and is free again when a trace replays.
+inline constexpr AddressRange kQuietRange{0x3000'0000'0000, 0x4f00'0000'0000};
+inline constexpr AddressRange kMockRange{kQuietRange.begin, 0x4800'0000'0000};
+// For what a model places by itself while it follows a trace or a real runtime.
+inline constexpr AddressRange kSpareRange{kMockRange.end, kQuietRange.end};
+
+// The live allocations, by address.
+class AddressMap {
+ public:
+  explicit AddressMap(AddressRange range) : range_(range), next_(range.begin) {}
+
+  // An allocation that does not exist gives a pageable place. A mirror's address is turned into the main one.
+  Place locate(Address address) const;
+  bool overlaps(Address address, std::uint64_t size) const;
+  std::vector<Allocation*> all() const;
+
+  // A free stretch of the range, or 0. Addresses come round again only when the whole range has been used, so a stale
+  // pointer stays invalid.
+  Address propose(std::uint64_t size, std::uint64_t alignment);
+
+  Allocation& insert(std::unique_ptr<Allocation> allocation);
+  std::unique_ptr<Allocation> remove(const Allocation& allocation);
+  void add_mirror(Allocation& allocation, Address mirror);
+
+ private:
+  using Map = std::map<Address, std::unique_ptr<Allocation>>;
+
+  const Allocation* last_overlap(Address address, std::uint64_t size) const;
+
+  AddressRange range_;
+  Address next_;
+  bool wrapped_ = false;
+  Map allocations_;
+  std::map<Address, Allocation*> mirrors_;
+  // The last one inserted or found. It spares most searches, since programs keep coming back to one buffer.
+  mutable Map::const_iterator recent_ = allocations_.end();
+};
+
+}  // namespace hiptape

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "device/profile/profile.hpp"
+#include "device/runtime/objects.hpp"
+
+namespace hiptape {
+
+class Runtime;
+struct Caller;
+struct Module;
+struct Variable;
+
+struct MemoryInfo {
+  std::uint64_t free, total;
+};
+
+// Does the work that the Runtime has checked. HIP's rules are all in the Runtime, so an engine sees only valid
+// requests. The defaults do nothing and succeed, which is all that a model needs when it follows another runtime.
+//
+// Every call is made with the Runtime's lock held. Those that take a Caller may release it while they wait.
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  // Called once, when the program first needs a device. Returns the devices.
+  virtual std::vector<Profile> start(Runtime& runtime) = 0;
+  virtual void after_fork() {}
+
+  // `allocation.address` is a proposal, which the engine may change, except for registered memory.
+  virtual Error allocate(Allocation& /*allocation*/) { return Error::Success; }
+  virtual Error release(Allocation& /*allocation*/) { return Error::Success; }
+  virtual Error memory_info(int /*device*/, MemoryInfo& /*info*/) { return Error::Success; }
+  // As allocate, for a module's variable. `initial_value` may be shorter than it; the rest is zero.
+  virtual Error place_variable(Allocation& /*allocation*/, std::string_view /*name*/, Bytes /*initial_value*/) {
+    return Error::Success;
+  }
+
+  // The engine may change `stream.cu_mask` to the one that it grants.
+  virtual Error open(Stream& /*stream*/) { return Error::Success; }
+  virtual Error open(Event& /*event*/) { return Error::Success; }
+
+  // Work. A pageable source is read before the call returns.
+  virtual Error enqueue(Caller& /*caller*/, Stream& /*stream*/, const Copy& /*copy*/) { return Error::Success; }
+  virtual Error enqueue(Caller& /*caller*/, Stream& /*stream*/, const Fill& /*fill*/) { return Error::Success; }
+  virtual Error enqueue(Caller& /*caller*/, Stream& /*stream*/, const Launch& /*launch*/) { return Error::Success; }
+  virtual Error enqueue(Caller& /*caller*/, Stream& /*stream*/, const HostCall& /*call*/) { return Error::Success; }
+
+  // Order.
+  virtual Error record(Event& /*event*/, Stream& /*stream*/) { return Error::Success; }
+  virtual Error order_after(Stream& /*stream*/, Event& /*event*/) { return Error::Success; }
+  // The implicit order between the default stream and a blocking one.
+  virtual Error order_after(Stream& /*later*/, Stream& /*earlier*/) { return Error::Success; }
+
+  // Completion. A query gives Success or NotReady.
+  virtual Error wait(Caller& /*caller*/, Stream& /*stream*/) { return Error::Success; }
+  virtual Error wait(Caller& /*caller*/, Event& /*event*/) { return Error::Success; }
+  virtual Error wait(Caller& /*caller*/, int /*device*/) { return Error::Success; }
+  // A wait that HIP happens to make, and no program may count on.
+  virtual Error stall(Caller& /*caller*/, Stream& /*stream*/) { return Error::Success; }
+  // Code is about to go, most likely because the process ends. Lets the work finish, whatever comes of it.
+  virtual void finish(Caller& /*caller*/, int /*device*/) {}
+  virtual Error query(Stream& /*stream*/) { return Error::Success; }
+  virtual Error query(Event& /*event*/) { return Error::Success; }
+  virtual Error elapsed(Event& /*start*/, Event& /*stop*/, float& /*milliseconds*/) { return Error::Success; }
+
+  // Kernels. Where an engine runs other code than the program's, it corrects what the metadata says.
+  virtual Error describe(Function& /*function*/, int /*device*/, FunctionAttributes& /*attributes*/) {
+    return Error::Success;
+  }
+  virtual Error occupancy(Function& /*function*/, int /*device*/, int /*block_size*/, std::uint64_t /*shared_bytes*/,
+                          int& /*blocks*/) {
+    return Error::Success;
+  }
+};
+
+}  // namespace hiptape

@@ -1,0 +1,129 @@
+#include "device/runtime/runtime.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "device/code/bundle.hpp"
+#include "device/runtime/calls/handlers.hpp"
+#include "device/support/format.hpp"
+
+namespace hiptape {
+namespace {
+
+// Handles look like pointers, but nothing is mapped there.
+constexpr Word kFirstHandle = 0x2f00'0000'0000;
+constexpr Word kFirstSpareHandle = 0x2e00'0000'0000;
+constexpr Word kHandleStep = 0x10;
+
+using Handler = Word (*)(Caller&, const Word*);
+
+template <class Result, class... Args>
+Word run_handler(Result (*handler)(Caller&, Args...), Caller& caller, const Word* args) {
+  return Unpack<Result(Args...)>::call(handler, args, caller);
+}
+
+constexpr Handler kHandlers[kApiCount] = {
+#define HIPTAPE_ROW(family, Result, id, name, ...) \
+  [](Caller& caller, const Word* args) { return run_handler(calls::name, caller, args); },
+#define HIPTAPE_UNMODELLED_ROW(family, id, name, node) \
+  [](Caller& caller, const Word*) { return to_word(caller.unmodelled()); },
+#define HIPTAPE_EVENT_ROW(...) nullptr,
+#include "device/api/table.inc"
+};
+
+}  // namespace
+
+Runtime::Runtime(RuntimeOptions runtime_options, std::unique_ptr<Engine> engine)
+    : options(std::move(runtime_options)),
+      memory(options.follows ? kSpareRange : kMockRange),
+      engine_(std::move(engine)),
+      next_handle_(options.follows ? kFirstSpareHandle : kFirstHandle) {}
+
+Runtime::~Runtime() = default;
+
+void Runtime::call(Call& call) {
+  const Api& api = call.api;
+  Caller caller{*this, call, *call.thread, {mutex, std::defer_lock}};
+  if (!api.is(trait::Unlocked)) caller.lock.lock();
+  const bool needs_device = !api.is(trait::Deviceless) && api.returns == Returns::status;
+  if (const Error refusal = needs_device ? admit(api) : Error::Success; refusal != Error::Success) {
+    call.fail(refusal);
+  } else {
+    call.result = kHandlers[api.index](caller, call.args);
+  }
+  note_result(call);
+}
+
+Error Runtime::admit(const Api& api) {
+  if (api.is(trait::Unmodelled)) return Error::Success;
+  HIPTAPE_TRY(sticky_error_);
+  start();
+  if (gpus.empty()) return is_before(6) ? Error::InvalidDevice : Error::NoDevice;
+  return Error::Success;
+}
+
+void Runtime::note_result(const Call& call) const {
+  if (call.api.returns != Returns::status || call.api.is(trait::OwnsLastError)) return;
+  const Error error = call.error();
+  call.thread->last_result = error;
+  if (options.rules < 7 || (error != Error::Success && error != Error::NotReady)) call.thread->last_error = error;
+}
+
+void Runtime::start() {
+  if (started_) return;
+  const std::vector<Profile> devices = engine_->start(*this);
+  started_ = true;
+  for (const Profile& profile : devices) gpus.push_back({profile});
+  tell([&](Observer& observer) { observer.started(devices); });
+}
+
+Error Runtime::fault(Error error) {
+  if (options.rules < 7) {
+    say("GPU fault ({}); HIP {} aborts the process for that, and --rules 7 would return it as an error",
+        error_name(error), options.rules);
+    std::abort();
+  }
+  if (sticky_error_ == Error::Success) sticky_error_ = error;
+  return sticky_error_;
+}
+
+const CodeObject* Runtime::code_of(Module& module, int device) {
+  if (module.fat_binary != nullptr && !module.read) {
+    module.read = true;
+    try {
+      module.code = load_code(image_at(module.fat_binary), gpu(device).profile.target());
+    } catch (const Failure& failure) {
+      say("cannot read a fat binary of the program: {}", failure.what());
+    }
+  }
+  return module.code.get();
+}
+
+bool Runtime::resolve(Function& function, int device) {
+  if (function.kernel != nullptr) return true;
+  const CodeObject* code = code_of(*function.module, device);
+  function.kernel = code != nullptr ? code->kernel(function.name) : nullptr;
+  function.skipped = std::ranges::any_of(options.skipped_kernels,
+                                         [&](const KernelPattern& pattern) { return pattern.matches(function.name); });
+  return function.kernel != nullptr;
+}
+
+const Function* Runtime::find_function(ThreadState& thread, Kind kind, Word key) {
+  ThreadState::KnownKernel& known = thread.known_kernels[(key * 0x9e37'79b9'7f4a'7c15) >> 58];
+  const std::uint64_t generation = program.generation();
+  if (known.key == key && known.generation == generation) return known.function;
+
+  const std::scoped_lock lock(mutex);
+  start();
+  Function* function = kind == Kind::kernel ? program.function_at(key) : program.function(Handle{key});
+  if (function == nullptr || !has_device(thread.device) || !resolve(*function, thread.device)) return nullptr;
+  known = {key, generation, function};
+  return function;
+}
+
+Handle Runtime::new_handle(Handle wanted, bool wanted_is_taken) {
+  if (wanted > Handle::per_thread_stream && !wanted_is_taken) return wanted;
+  return Handle{next_handle_ += kHandleStep};
+}
+
+}  // namespace hiptape

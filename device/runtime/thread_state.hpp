@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <map>
+#include <vector>
+
+#include "device/runtime/objects.hpp"
+
+namespace hiptape {
+
+// Between <<<...>>> and the launch.
+struct LaunchConfiguration {
+  Dim3 grid, block;
+  std::uint64_t shared_bytes;
+  Handle stream;
+};
+
+// What HIP keeps for each thread. Only that thread touches it.
+struct ThreadState {
+  int device = 0;
+  Error last_error = Error::Success;
+  Error last_result = Error::Success;
+  std::vector<LaunchConfiguration> configurations;
+  std::map<int, Handle> own_streams;  // hipStreamPerThread, by device.
+
+  struct KnownKernel {
+    Word key = 0;
+    std::uint64_t generation = 0;
+    Function* function = nullptr;
+  };
+  std::array<KnownKernel, 64> known_kernels;
+
+  std::shared_ptr<Attachment> tape;  // The recorder's or the player's.
+};
+
+}  // namespace hiptape
