@@ -11,7 +11,7 @@ find_file(HIPTAPE_HIP_RUNTIME_API hip/hip_runtime_api.h HINTS ENV ROCM_PATH PATH
 #
 # The sources are compiled as one unit. Kernels and variables get hipcc's mangled names, with two exceptions:
 #  - a `static __device__` variable at file scope is `name` here and `_ZL4name` there;
-#  - a vector type in a kernel's signature is `float4` here and `HIP_vector_type<float, 4>` there. Pass it in a struct.
+#  - a kernel's signature may hold only the vector types of twin/hip/hip_vector_types.h. Pass others in a struct.
 function(hiptape_add_twin target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "OUTPUT" "SOURCES;ARCHITECTURES;OPTIONS")
   if(NOT arg_SOURCES OR arg_UNPARSED_ARGUMENTS)

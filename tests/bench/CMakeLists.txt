@@ -4,7 +4,7 @@ if(TARGET twin_names)
   add_custom_target(twin_names_object ALL DEPENDS ${object})
   add_test(NAME Twin.HasTheNamesThatHipccGives
            COMMAND ${CMAKE_COMMAND} -DOBJECT=${object} -DPTX=${CMAKE_CURRENT_BINARY_DIR}/twin_names.twin/twin.ptx
-                   -DAT_LEAST=12 -P ${CMAKE_CURRENT_SOURCE_DIR}/twin_names_test.cmake)
+                   -DAT_LEAST=13 -P ${CMAKE_CURRENT_SOURCE_DIR}/twin_names_test.cmake)
 endif()
 
 add_executable(bench_test emulator.cpp host_logic_test.cpp kernels_test.cpp)

@@ -23,6 +23,12 @@ static __global__ void nested_static_kernel(int* out) { *out = static_variable; 
 static __global__ void static_kernel(int* out) { *out = plain_variable + constant_table[hipThreadIdx_x]; }
 extern "C" __global__ void c_kernel(int* out) { *out = managed_variable; }
 
+__global__ void vector_kernel(float4* out, const float4* in, int2 add) {
+  const float4 value = *in;
+  *out = make_float4(value.w, value.z, value.y, value.x);
+  if (add.y != 0) *out = float4{1, 2, 3, static_cast<float>(add.x)};
+}
+
 #ifndef __clang_analyzer__  // clang-tidy is too new for HIP 5.2's header.
 #include <hip/hip_fp16.h>
 __global__ void half_kernel(__half* out) { *out = __float2half(1); }

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include <hip/hip_runtime_api.h>
+#include <hip/hip_vector_types.h>
 
 #define HIP_KERNEL_NAME(...) __VA_ARGS__
 #define HIP_SYMBOL(symbol) symbol
