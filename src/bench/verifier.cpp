@@ -14,7 +14,7 @@ namespace hiptape::bench {
 namespace {
 
 constexpr std::size_t kMismatchesShown = 5;
-constexpr std::array kAllcloseSteps = {1e-5, 1e-4, 1e-3, 1e-2, 1e-1};
+constexpr std::array kAllcloseSteps = {1e-6, 1e-5, 1e-4, 1e-3, 1e-2, 1e-1};
 
 /// Calls visit(offset in D's buffer, offset when packed, length) for each column of each batch, in bytes.
 template <typename Visitor>

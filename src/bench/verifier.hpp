@@ -22,7 +22,7 @@ struct Accuracy {
 
   double cpu_us;
   double norm_error;                 ///< The sum over batches of |gpu - cpu| / |cpu|, in the Frobenius norm.
-  std::optional<Allclose> allclose;  ///< The first powers of ten, from 1e-5 to 0.1, that bound every element's error.
+  std::optional<Allclose> allclose;  ///< The first powers of ten, from 1e-6 to 0.1, that bound every element's error.
 };
 
 /// Judges the D buffers that one problem's solutions produce.

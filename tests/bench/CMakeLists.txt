@@ -8,7 +8,7 @@ if(TARGET twin_names)
 endif()
 
 add_executable(bench_test emulator.cpp host_logic_test.cpp kernels_test.cpp)
-target_compile_definitions(bench_test PRIVATE BENCH_CASES="${PROJECT_SOURCE_DIR}/traces/bench/cases.yaml")
+target_compile_definitions(bench_test PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(bench_test PRIVATE -O1 -fno-strict-aliasing -Wno-unknown-pragmas)
 target_link_libraries(bench_test PRIVATE hiptape_bench_logic GTest::gmock_main)
 set_target_properties(bench_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

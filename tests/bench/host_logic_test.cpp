@@ -1,6 +1,9 @@
 // From the user's words to launches and CSV rows, with no HIP runtime.
 #include <gmock/gmock.h>
 
+#include <array>
+#include <bit>
+#include <fstream>
 #include <set>
 
 #include "src/bench/csv.hpp"
@@ -156,6 +159,48 @@ TEST(BenchCsv, ReproducesRowsThatHipblasltPublished) {
   EXPECT_THAT(row_of(problem_of("--transA T --swizzleA"), 10.7), EndsWith(",391.991,8.55633,10.7\n"));
   EXPECT_THAT(row_of(problem_of("--transA T --swizzleA -m 129 -n 129 -k 129"), 103.9),
               EndsWith(",41.3222,1.0097,103.9\n"));
+}
+
+/// One run of the real hipblaslt-bench.
+struct RealRun {
+  std::string arguments, logged_command, header, row, logged_yaml;
+};
+
+std::vector<RealRun> real_runs() {
+  std::ifstream file(SOURCE_DIR "/tests/bench/hipblaslt_bench_7.1.1.txt");
+  std::vector<std::string> lines;
+  for (std::string line; std::getline(file, line);) {
+    if (!line.starts_with('#')) lines.push_back(line);
+  }
+  std::vector<RealRun> runs;
+  for (std::size_t i = 0; i + 4 < lines.size(); i += 5) {
+    runs.push_back({lines[i], lines[i + 1], lines[i + 2], lines[i + 3], lines[i + 4]});
+  }
+  EXPECT_EQ(runs.size(), 7);
+  return runs;
+}
+
+TEST(BenchCsv, IsTheRealClientsText) {
+  for (const RealRun& run : real_runs()) {
+    const Problem problem = problem_of(run.arguments);
+    std::string expected = run.header + "\n" + run.row + "\n";
+    if (problem.a.shown_stride == 0) {
+      // The real client allocates a broadcast matrix once for each batch, and counts it so in GB/s.
+      expected.replace(expected.find("2.74658"), 7, "2.13623");
+    }
+    EXPECT_EQ(row_of(problem, std::stod(run.row.substr(run.row.rfind(',') + 1))), expected);
+  }
+}
+
+TEST(BenchLogs, PastedLinesLaunchWhatWasLogged) {
+  const auto launch = [](const Problem& problem) {
+    return std::bit_cast<std::array<char, sizeof(kernels::GemmArguments)>>(gemm_arguments(problem, {}));
+  };
+  for (const RealRun& run : real_runs()) {
+    const auto original = launch(problem_of(run.arguments));
+    EXPECT_TRUE(launch(problem_of(run.logged_command)) == original) << run.logged_command;
+    EXPECT_TRUE(launch(problems_of_yaml(run.logged_yaml).at(0)) == original) << run.logged_yaml;
+  }
 }
 
 TEST(BenchYaml, ExpandsListsAndDropsRepeats) {

@@ -41,7 +41,8 @@ std::vector<double> first_values(const Matrix& matrix) {
 }
 
 TEST(BenchKernels, EverySolutionVerifiesInEveryCase) {
-  const std::vector<Problem> problems = parse_command_line({"-v", "--yaml", BENCH_CASES}).problems;
+  const std::vector<Problem> problems =
+      parse_command_line({"-v", "--yaml", SOURCE_DIR "/traces/bench/cases.yaml"}).problems;
   ASSERT_GT(problems.size(), 100);
   for (const Problem& problem : problems) {
     const Verifier verifier(problem);
@@ -158,7 +159,7 @@ TEST_F(BenchVerdict, MeasuresAnErrorWithinTolerance) {
   add_to(0, 0x1p-8);  // Batch 0 is [47 -16; 12 39].
   const Accuracy accuracy = verifier_.check(d_);
   EXPECT_DOUBLE_EQ(accuracy.norm_error, 0x1p-8 / std::sqrt(47 * 47 + 12 * 12 + 16 * 16 + 39 * 39));
-  EXPECT_EQ(accuracy.allclose->atol, 1e-5);
+  EXPECT_EQ(accuracy.allclose->atol, 1e-6);
   EXPECT_EQ(accuracy.allclose->rtol, 1e-4);
 }
 
