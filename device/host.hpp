@@ -35,6 +35,8 @@ struct HostProcess {
   std::atomic<int> program_threads = 1;
   std::atomic<void (*)(Call&)> entry = nullptr;  // The first HIP stand-in that started; ROCm SMI calls go there.
 
+  std::span<char*> arguments;  // Without the program's name.
+
   // The main thread's readings from before a listener was there, for programs that load HIP late.
   std::size_t early_count = 0;
   EarlyReading early[kMaxEarlyReadings] = {};
@@ -55,6 +57,11 @@ extern "C" {
 // The machine's own reading, which hiptape neither moves nor records.
 [[gnu::visibility("default")]] Nanoseconds hiptape_real_time(clockid_t clock = CLOCK_MONOTONIC);
 }
+
+// dlopen of this, followed by a path, loads the real library where the audit module would give a stand-in. With no
+// path it loads the one that the program would have got.
+inline constexpr std::string_view kRealHip = "hiptape-real-hip:";
+inline constexpr std::string_view kRealSmi = "hiptape-real-smi:";
 
 // Says for one scope whose code this thread runs.
 template <bool InRuntime>

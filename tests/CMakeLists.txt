@@ -1,5 +1,25 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+
 add_subdirectory(bench)
 add_subdirectory(debug)
 add_subdirectory(numerics)
+
+# The tests' own code is not worth optimising, and compiles in a fraction of the time without.
+add_compile_options(-O0)
+set(PROGRAMS ${PROJECT_BINARY_DIR}/programs)
+file(MAKE_DIRECTORY ${PROGRAMS})
+
+add_library(hiptape_test_support STATIC support/run.cpp)
+target_compile_definitions(hiptape_test_support PRIVATE HIPTAPE_BUILD_DIR="${PROJECT_BINARY_DIR}"
+                                                        HIPTAPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(hiptape_test_support PUBLIC GTest::gmock GTest::gtest_main)
+
+add_subdirectory(programs)
+add_subdirectory(api)
+
+file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
+add_executable(e2e_tests ${e2e_sources})
+target_link_libraries(e2e_tests PRIVATE hiptape_test_support)
+set_target_properties(e2e_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+gtest_discover_tests(e2e_tests DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 180)

@@ -39,13 +39,14 @@ constexpr Api with_derived_facts(Api api) {
 // "v4_2" is hip_4.2, and so on; "none" is no version.
 template <int Major, int Minor>
 constexpr char kNodeName[] = {'h', 'i', 'p', '_', '0' + Major, '.', '0' + Minor, 0};
-#define HIPTAPE_NODE(major, minor) [[maybe_unused]] constexpr std::string_view v##major##_##minor = kNodeName<major, minor>;
+#define HIPTAPE_NODE(major, minor) \
+  [[maybe_unused]] constexpr std::string_view v##major##_##minor = kNodeName<major, minor>;
 #include "device/api/nodes.inc"
 constexpr std::string_view none;
 
 }  // namespace
 
-#define HIPTAPE_API(family, returns, name, node, traits, errors, params)                                           \
+#define HIPTAPE_API(family, returns, name, node, traits, errors, params)                                             \
   with_derived_facts({ApiId::name, static_cast<std::uint16_t>(ApiIndex::name), #name, node, Family::family, returns, \
                       traits, errors, params, false, false, 0}),
 constexpr Api kApis[kApiCount] = {
@@ -59,7 +60,8 @@ constexpr Api kApis[kApiCount] = {
 const Api* find_api(ApiId id) {
   switch (id) {  // A repeated id does not compile.
 #define HIPTAPE_ROW(family, Result, id, name, ...) \
-  case ApiId::name: return &api_at(ApiIndex::name);
+  case ApiId::name:                                \
+    return &api_at(ApiIndex::name);
 #define HIPTAPE_UNMODELLED_ROW(family, id, name, node) HIPTAPE_ROW(family, Status, id, name)
 #include "device/api/table.inc"
   }
@@ -72,8 +74,9 @@ const Api* find_api(std::string_view name) {
 }
 
 std::string_view name_of(Family family) {
-  constexpr std::string_view kNames[] = {"device", "error", "memory",  "copy",    "set",     "stream", "event", "module",
-                                         "launch", "graph", "texture", "context", "interop", "tools",  "smi",   "host"};
+  constexpr std::string_view kNames[] = {"device",  "error",  "memory", "copy",  "set",     "stream",
+                                         "event",   "module", "launch", "graph", "texture", "context",
+                                         "interop", "tools",  "smi",    "host"};
   static_assert(std::size(kNames) == static_cast<std::size_t>(Family::host) + 1);
   return kNames[static_cast<std::size_t>(family)];
 }

@@ -75,7 +75,22 @@ struct Param {
 enum class Returns : std::uint8_t { status, smi_status, number, text, nothing };
 
 enum class Family : std::uint8_t {
-  device, error, memory, copy, set, stream, event, module, launch, graph, texture, context, interop, tools, smi, host,
+  device,
+  error,
+  memory,
+  copy,
+  set,
+  stream,
+  event,
+  module,
+  launch,
+  graph,
+  texture,
+  context,
+  interop,
+  tools,
+  smi,
+  host,
 };
 
 using Traits = std::uint32_t;
@@ -99,6 +114,8 @@ inline constexpr Traits Deviceless = 1U << 6;
 inline constexpr Traits OwnsLastError = 1U << 7;
 // Exported, and forwarded to a real runtime, but neither mocked nor replayed.
 inline constexpr Traits Unmodelled = 1U << 8;
+// A query that a model can only estimate.
+inline constexpr Traits Measured = Query | 1U << 9;
 
 // The errors that a call with valid arguments can really return.
 inline constexpr Error NeverFails[] = {Error::Success};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <string>
 #include <type_traits>
 #include <utility>
 
@@ -17,8 +18,7 @@ struct Call {
 
   const Api& api;
   Word* args;                      // One word for each parameter.
-  const char* symbol;              // The export that the program called: an alias or _spt form has its own.
-  bool per_thread_stream = false;  // Whether that was an _spt form.
+  bool per_thread_stream = false;  // The program called the _spt form.
   // Another runtime has already answered, and the outputs hold the handles and addresses that it chose.
   bool following = false;
   // hiptape does not model this call, or this use of it.
@@ -26,6 +26,7 @@ struct Call {
   ThreadState* thread = nullptr;
   Word result = 0;
 
+  std::string symbol() const { return std::string(api.name) + (per_thread_stream ? "_spt" : ""); }
   Error error() const { return api.returns == Returns::status ? static_cast<Error>(result) : Error::Success; }
   void fail(Error error) { result = static_cast<Word>(error); }
 
@@ -75,14 +76,15 @@ template <class Result, class... Args>
 struct Unpack<Result(Args...)> {
   template <class Function, class... Leading>
   static Word call(Function function, [[maybe_unused]] const Word* args, Leading&... leading) {
-    return [&]<std::size_t... I>(std::index_sequence<I...>) -> Word {
+    return [&]<std::size_t... I>(std::index_sequence<I...>)->Word {
       if constexpr (std::is_void_v<Result>) {
         function(leading..., from_word<Args>(args[I])...);
         return 0;
       } else {
         return to_word(function(leading..., from_word<Args>(args[I])...));
       }
-    }(std::index_sequence_for<Args...>());
+    }
+    (std::index_sequence_for<Args...>());
   }
 };
 

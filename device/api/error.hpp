@@ -35,8 +35,8 @@ const char* error_name(Error error);
 const char* error_message(Error error);
 
 // Returns from the enclosing function unless `expression` gives Error::Success.
-#define HIPTAPE_TRY(expression)                                                        \
-  do {                                                                                 \
+#define HIPTAPE_TRY(expression)                                                                        \
+  do {                                                                                                 \
     if (const ::hiptape::Error tried = (expression); tried != ::hiptape::Error::Success) return tried; \
   } while (false)
 

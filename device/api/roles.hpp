@@ -32,10 +32,10 @@ struct Struct {
   static constexpr Counter count = nullptr;
 };
 
-#define HIPTAPE_FIELD(member, Role)                                                        \
-  ::hiptape::Field {                                                                       \
-    #member, Role::fields[0].kind, offsetof(Type, member), sizeof(std::declval<Type>().member), \
-        Role::fields[0].enumerators                                                        \
+#define HIPTAPE_FIELD(member, Role)                                                              \
+  ::hiptape::Field {                                                                             \
+#member, Role::fields[0].kind, offsetof(Type, member), sizeof(std::declval <Type>().member), \
+                          Role::fields[0].enumerators                                            \
   }
 
 template <class Element, Pass How, class Pointer, Counter Count>
@@ -109,9 +109,9 @@ using UserData = Scalar<void*, Kind::user_data>;
 
 // ---- Enumerations ----
 
-inline constexpr Enumerator kCopyKinds[] = {
-    {0, "hipMemcpyHostToHost"},     {1, "hipMemcpyHostToDevice"}, {2, "hipMemcpyDeviceToHost"},
-    {3, "hipMemcpyDeviceToDevice"}, {4, "hipMemcpyDefault"},      {1024, "hipMemcpyDeviceToDeviceNoCU"}};
+inline constexpr Enumerator kCopyKinds[] = {{0, "hipMemcpyHostToHost"},   {1, "hipMemcpyHostToDevice"},
+                                            {2, "hipMemcpyDeviceToHost"}, {3, "hipMemcpyDeviceToDevice"},
+                                            {4, "hipMemcpyDefault"},      {1024, "hipMemcpyDeviceToDeviceNoCU"}};
 inline constexpr Enumerator kDeviceAttributes[] = {
 #define HIPTAPE_ATTRIBUTE(value, name, answer) {value, "hipDeviceAttribute" #name},
 #include "device/api/attributes.inc"

@@ -2,10 +2,10 @@
 //
 //   API(id, name, node, traits, errors, (parameter, Role)...)   a call that returns hipError_t
 //   API_RETURNING(Result, id, ...)                              one that returns something else
+//   API_AND_SPT(node, id, ...)                                  with name_spt too, where stream 0 is the thread's own
 //   UNMODELLED(id, name, node)                                  one that is only exported and forwarded
 //   EVENT(Result, id, name, traits, (parameter, Role)...)       no function: something else that traces hold
 //   ALSO_AS(name, symbol, node)                                 another symbol for the same call
-//   PER_THREAD(name, node)                                      name_spt, in which stream 0 is the thread's own
 //
 // `id` is the call's number in traces: never change or reuse one, nor the parameters behind it. `node` is its symbol
 // version. Traits and errors are in api.hpp, roles in roles.hpp. An API row's handler is hiptape::calls::name.
@@ -22,15 +22,18 @@
 #define HIPTAPE_EVENT_ROW HIPTAPE_ROW
 #endif
 #ifndef HIPTAPE_ALIAS_ROW
-#define HIPTAPE_ALIAS_ROW(name, symbol, node, per_thread_stream)
+#define HIPTAPE_ALIAS_ROW(name, symbol, node)
+#endif
+#ifndef HIPTAPE_SPT_ROW
+#define HIPTAPE_SPT_ROW(spt_node, id, name, node, traits, errors, ...)
 #endif
 
 #define API(...) HIPTAPE_ROW(FAMILY, Status, __VA_ARGS__)
 #define API_RETURNING(...) HIPTAPE_ROW(FAMILY, __VA_ARGS__)
 #define UNMODELLED(...) HIPTAPE_UNMODELLED_ROW(FAMILY, __VA_ARGS__)
 #define EVENT(Result, id, name, traits, ...) HIPTAPE_EVENT_ROW(FAMILY, Result, id, name, none, traits, NeverFails, __VA_ARGS__)
-#define ALSO_AS(name, symbol, node) HIPTAPE_ALIAS_ROW(name, symbol, node, false)
-#define PER_THREAD(name, node) HIPTAPE_ALIAS_ROW(name, name##_spt, node, true)
+#define ALSO_AS(name, symbol, node) HIPTAPE_ALIAS_ROW(name, symbol, node)
+#define API_AND_SPT(spt_node, ...) API(__VA_ARGS__) HIPTAPE_SPT_ROW(spt_node, __VA_ARGS__)
 
 #define FAMILY device
 #include "device/api/table/device.inc"
@@ -86,8 +89,9 @@
 #undef UNMODELLED
 #undef EVENT
 #undef ALSO_AS
-#undef PER_THREAD
+#undef API_AND_SPT
 #undef HIPTAPE_ROW
 #undef HIPTAPE_UNMODELLED_ROW
 #undef HIPTAPE_EVENT_ROW
 #undef HIPTAPE_ALIAS_ROW
+#undef HIPTAPE_SPT_ROW

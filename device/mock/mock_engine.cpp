@@ -3,8 +3,6 @@
 #include <bit>
 
 #include "device/runtime/runtime.hpp"
-#include "device/support/format.hpp"
-#include "device/support/quantity.hpp"
 
 namespace hiptape {
 namespace {
@@ -39,12 +37,6 @@ const std::shared_ptr<Timeline::Queue>& queue_of(const Stream& stream) {
 Timeline::Marker& marker_of(const Event& event) { return attached<MockEvent>(event.native).marker; }
 
 }  // namespace
-
-KernelTime KernelTime::parse(std::string_view rule) {
-  const std::size_t equals = rule.rfind('=');
-  if (equals == std::string_view::npos) throw Failure("'{}' is not of the form REGEX=DURATION", rule);
-  return {KernelPattern(rule.substr(0, equals)), parse_duration(rule.substr(equals + 1))};
-}
 
 std::vector<Profile> MockEngine::start(Runtime& runtime) {
   std::vector<Profile> devices = options_.devices(runtime);
@@ -87,7 +79,8 @@ Error MockEngine::place_variable(Allocation& allocation, std::string_view, Bytes
 Error MockEngine::open(Stream& stream) {
   auto native = std::make_shared<MockStream>();
   for (const std::uint32_t word : stream.cu_mask) native->multiprocessors += to_word(std::popcount(word));
-  if (stream.cu_mask.empty()) native->multiprocessors = to_word(runtime_->gpu(stream.device).profile.multiProcessorCount);
+  if (stream.cu_mask.empty())
+    native->multiprocessors = to_word(runtime_->gpu(stream.device).profile.multiProcessorCount);
   stream.native = std::move(native);
   return Error::Success;
 }
@@ -128,7 +121,8 @@ Error MockEngine::transfer(Caller& caller, Stream& stream, const Transfer& work,
     return Error::Success;
   }
   time.add_step(queue, {.effect = MockMemory::defer(work)});
-  if (queue->steps.size() > kMaxSteps) time.wait(caller.lock, {queue, queue->steps_done + 1, queue->steps.front().time});
+  if (queue->steps.size() > kMaxSteps)
+    time.wait(caller.lock, {queue, queue->steps_done + 1, queue->steps.front().time});
   return Error::Success;
 }
 
@@ -155,7 +149,8 @@ Nanoseconds MockEngine::duration_of(const Launch& launch, const Stream& stream) 
   const std::uint32_t threads = launch.block.x * launch.block.y * launch.block.z;
   const std::uint32_t waves_per_block = (threads + kernel.wave_size - 1) >> std::countr_zero(kernel.wave_size);
   const double waves = static_cast<double>(launch.grid.x) * launch.grid.y * launch.grid.z * waves_per_block;
-  const auto at_once = static_cast<double>(attached<MockStream>(stream.native).multiprocessors * kSimdsPerMultiprocessor);
+  const auto at_once =
+      static_cast<double>(attached<MockStream>(stream.native).multiprocessors * kSimdsPerMultiprocessor);
   const auto pass = static_cast<double>(kernel.code_size * kNanosecondsPerCodeByte);
   return kLaunchLatency + static_cast<Nanoseconds>(std::min(std::max(waves / at_once, 1.0) * pass, kLongestLaunch));
 }

@@ -2,19 +2,12 @@
 
 #include <optional>
 
+#include "device/mock/kernel_time.hpp"
 #include "device/mock/memory.hpp"
 #include "device/mock/timeline.hpp"
 #include "device/runtime/engine.hpp"
-#include "device/support/pattern.hpp"
 
 namespace hiptape {
-
-struct KernelTime {
-  KernelPattern kernels;
-  Nanoseconds duration;
-
-  static KernelTime parse(std::string_view rule);  // REGEX=DURATION. Throws Failure.
-};
 
 struct MockOptions {
   // Gives the devices when the program first needs one. By then it has registered its code.

@@ -54,20 +54,22 @@ MutableBytes SparseBytes::materialise(std::size_t index, std::uint64_t offset, s
 }
 
 void SparseBytes::read(std::uint64_t offset, MutableBytes target) const {
-  for_each_block(offset, target.size(), [&](std::size_t index, std::uint64_t inside, std::uint64_t size, std::uint64_t done) {
-    const Block& source = block(index);
-    if (source.bytes) {
-      std::memcpy(&target[done], &source.bytes[inside], size);
-    } else {
-      fill_with_pattern(target.subspan(done, size), advanced(source.pattern, inside));
-    }
-  });
+  for_each_block(offset, target.size(),
+                 [&](std::size_t index, std::uint64_t inside, std::uint64_t size, std::uint64_t done) {
+                   const Block& source = block(index);
+                   if (source.bytes) {
+                     std::memcpy(&target[done], &source.bytes[inside], size);
+                   } else {
+                     fill_with_pattern(target.subspan(done, size), advanced(source.pattern, inside));
+                   }
+                 });
 }
 
 void SparseBytes::write(std::uint64_t offset, Bytes source) {
-  for_each_block(offset, source.size(), [&](std::size_t index, std::uint64_t inside, std::uint64_t size, std::uint64_t done) {
-    std::memmove(materialise(index, inside, size).data(), &source[done], size);
-  });
+  for_each_block(offset, source.size(),
+                 [&](std::size_t index, std::uint64_t inside, std::uint64_t size, std::uint64_t done) {
+                   std::memmove(materialise(index, inside, size).data(), &source[done], size);
+                 });
 }
 
 void SparseBytes::fill(std::uint64_t offset, std::uint64_t size, std::uint32_t pattern) {
@@ -93,14 +95,15 @@ void SparseBytes::copy(std::uint64_t offset, const SparseBytes& source, std::uin
   const auto end_run = [&] {
     fill(offset + run_start, std::exchange(run_size, 0), advanced(run_pattern, source_offset + run_start));
   };
-  for_each_block(source_offset, size, [&](std::size_t index, std::uint64_t inside, std::uint64_t part, std::uint64_t done) {
-    const Block& from = source.block(index);
-    if (from.bytes || from.pattern != run_pattern) end_run();
-    if (from.bytes) return write(offset + done, {&from.bytes[inside], part});
-    if (run_size == 0) run_start = done;
-    run_pattern = from.pattern;
-    run_size += part;
-  });
+  for_each_block(source_offset, size,
+                 [&](std::size_t index, std::uint64_t inside, std::uint64_t part, std::uint64_t done) {
+                   const Block& from = source.block(index);
+                   if (from.bytes || from.pattern != run_pattern) end_run();
+                   if (from.bytes) return write(offset + done, {&from.bytes[inside], part});
+                   if (run_size == 0) run_start = done;
+                   run_pattern = from.pattern;
+                   run_size += part;
+                 });
   end_run();
 }
 

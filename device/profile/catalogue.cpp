@@ -41,7 +41,30 @@ void set_all(std::int32_t (&numbers)[N], std::int32_t value) {
   std::ranges::fill(numbers, value);
 }
 
-// What HIP reports for every device.
+Profile expand(const Model& model) {
+  Profile device = common_profile();
+  device.set("name", model.name);
+  device.set("gcnArchName", model.target);
+  device.set("sharedMemPerBlock", std::to_string(model.lds_kib * kKiB));
+  device.set("multiProcessorCount", std::to_string(model.multiprocessors));
+  device.warpSize = device.major >= 10 ? 32 : 64;
+  device.totalGlobalMem = model.memory_mib * kMiB;
+  device.clockRate = model.clock_mhz * 1000;
+  device.memoryClockRate = model.memory_clock_mhz * 1000;
+  device.memoryBusWidth = model.bus_bits;
+  device.memoryBandwidth = model.bandwidth_gbs;
+  device.l2CacheSize = model.l2_mib * static_cast<int>(kMiB);
+  device.numberOfXccs = model.dies;
+  device.maxThreadsPerMultiProcessor = model.key == "mi100" ? 2560 : 2048;
+  device.maxBlocksPerMultiProcessor = device.maxThreadsPerMultiProcessor / device.maxThreadsPerBlock;
+  device.integrated = device.directManagedMemAccessFromHost = device.unifiedAddressing = model.key == "mi300a" ? 1 : 0;
+  device.pciBusID = 3;
+  device.set("uuid", formatted("{:0<16.16}", formatted("{:x}{:x}", model.memory_mib, model.multiprocessors)));
+  return device;
+}
+
+}  // namespace
+
 Profile common_profile() {
   Profile device{};
   device.multiProcessorCount = device.memoryBandwidth = 1;
@@ -71,30 +94,6 @@ Profile common_profile() {
   device.arch = 0b0'1001'0111'1111'1111;  // hipDeviceArch_t: atomics, doubles, warp operations, fences, 3D grids.
   return device;
 }
-
-Profile expand(const Model& model) {
-  Profile device = common_profile();
-  device.set("name", model.name);
-  device.set("gcnArchName", model.target);
-  device.set("sharedMemPerBlock", std::to_string(model.lds_kib * kKiB));
-  device.set("multiProcessorCount", std::to_string(model.multiprocessors));
-  device.warpSize = device.major >= 10 ? 32 : 64;
-  device.totalGlobalMem = model.memory_mib * kMiB;
-  device.clockRate = model.clock_mhz * 1000;
-  device.memoryClockRate = model.memory_clock_mhz * 1000;
-  device.memoryBusWidth = model.bus_bits;
-  device.memoryBandwidth = model.bandwidth_gbs;
-  device.l2CacheSize = model.l2_mib * static_cast<int>(kMiB);
-  device.numberOfXccs = model.dies;
-  device.maxThreadsPerMultiProcessor = model.key == "mi100" ? 2560 : 2048;
-  device.maxBlocksPerMultiProcessor = device.maxThreadsPerMultiProcessor / device.maxThreadsPerBlock;
-  device.integrated = device.directManagedMemAccessFromHost = device.unifiedAddressing = model.key == "mi300a" ? 1 : 0;
-  device.pciBusID = 3;
-  device.set("uuid", formatted("{:0<16.16}", formatted("{:x}{:x}", model.memory_mib, model.multiprocessors)));
-  return device;
-}
-
-}  // namespace
 
 std::vector<std::string_view> profile_names() {
   std::vector<std::string_view> names;

@@ -12,6 +12,9 @@ namespace hiptape {
 // mi100, mi210 and so on.
 std::vector<std::string_view> profile_names();
 
+// What HIP reports for every device.
+Profile common_profile();
+
 // Throws Failure for an unknown name.
 Profile builtin_profile(std::string_view name);
 

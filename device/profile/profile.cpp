@@ -60,9 +60,8 @@ struct Property {
 };
 
 constexpr Property kProperties[] = {
-#define HIPTAPE_PROPERTY(type, name, bound)                                       \
-  {#name, std::is_same_v<type, char>,                                             \
-   [](Profile& profile, std::string_view text) { parse(text, profile.name); }, \
+#define HIPTAPE_PROPERTY(type, name, bound)                                                                       \
+  {#name, std::is_same_v<type, char>, [](Profile& profile, std::string_view text) { parse(text, profile.name); }, \
    [](const Profile& profile) { return print(profile.name); }},
 #include "device/api/properties.inc"
     HIPTAPE_PROPERTY(int, wallClockRate, ) HIPTAPE_PROPERTY(int, numberOfXccs, )
@@ -124,6 +123,12 @@ void Profile::set(std::string_view property_name, std::string_view value) {
     sharedMemPerMultiprocessor = sharedMemPerBlock * static_cast<std::uint64_t>(multiProcessorCount);
   }
   check_ranges(*this);
+}
+
+void Profile::estimate_bandwidth() {
+  const std::int64_t transfers_per_clock = major == 9 && minor >= 4 ? 4 : 2;
+  const std::int64_t kilobytes_per_second = transfers_per_clock * memoryClockRate * (memoryBusWidth / 8);
+  memoryBandwidth = static_cast<std::int32_t>(std::max<std::int64_t>(kilobytes_per_second / 1'000'000, 1));
 }
 
 void Profile::set(std::string_view assignment) {

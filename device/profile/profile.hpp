@@ -18,6 +18,9 @@ struct Profile : DeviceProperties {
 
   Target target() const { return Target(gcnArchName); }
 
+  // Sets memoryBandwidth from the memory clock and bus, for a real device.
+  void estimate_bandwidth();
+
   // Names may be in any case. The properties that follow from this one are set too. Throws Failure.
   void set(std::string_view property, std::string_view value);
   void set(std::string_view assignment);  // PROPERTY=VALUE.

@@ -28,6 +28,7 @@ class AddressMap {
   // An allocation that does not exist gives a pageable place. A mirror's address is turned into the main one.
   Place locate(Address address) const;
   bool overlaps(Address address, std::uint64_t size) const;
+  bool has_mirrors() const { return !mirrors_.empty(); }
   std::vector<Allocation*> all() const;
 
   // A free stretch of the range, or 0. Addresses come round again only when the whole range has been used, so a stale

@@ -76,7 +76,8 @@ struct Place {
   std::uint64_t offset() const { return address - allocation->address; }
 
   bool is_contiguous(const Extent& extent) const {
-    return (extent.height == 1 || pitch == extent.width) && (extent.depth == 1 || slice == extent.width * extent.height);
+    return (extent.height == 1 || pitch == extent.width) &&
+           (extent.depth == 1 || slice == extent.width * extent.height);
   }
 };
 

@@ -40,7 +40,7 @@ struct Gpu {
   std::vector<Stream*> unseen_streams = {};     // Blocking streams with work that it has not yet been ordered after.
 };
 
-// Lock order: `mutex`, then any lock of an observer's.
+// `mutex` guards its state, and its engine's and observers' too. No other lock is held when it is taken.
 class Runtime final : public Device {
  public:
   Runtime(RuntimeOptions options, std::unique_ptr<Engine> engine);

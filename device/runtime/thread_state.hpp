@@ -33,4 +33,14 @@ struct ThreadState {
   std::shared_ptr<Attachment> tape;  // The recorder's or the player's.
 };
 
+namespace detail {
+[[gnu::tls_model("initial-exec")]] extern constinit thread_local ThreadState* thread_state;
+ThreadState& make_thread_state();
+}  // namespace detail
+
+// It outlasts the program's own thread_local objects, whose destructors may call HIP. The main thread's never goes.
+inline ThreadState& this_thread() {
+  return detail::thread_state != nullptr ? *detail::thread_state : detail::make_thread_state();
+}
+
 }  // namespace hiptape

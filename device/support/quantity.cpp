@@ -17,11 +17,17 @@ struct Unit {
 
 constexpr std::uint64_t kTiB = kKiB * kGiB;
 constexpr Unit kBinaryUnits[] = {{"B", 1}, {"KiB", kKiB}, {"MiB", kMiB}, {"GiB", kGiB}, {"TiB", kTiB}};
-constexpr Unit kOtherSizeUnits[] = {
-    {"", 1},         {"K", kKiB},         {"M", kMiB},           {"G", kGiB}, {"T", kTiB},
-    {"KB", 1'000LL}, {"MB", 1'000'000LL}, {"GB", 1'000'000'000}, {"TB", 1'000'000'000'000}};
-constexpr Unit kTimeUnits[] = {{"ns", 1}, {"µs", kMicrosecond}, {"us", kMicrosecond}, {"ms", kMillisecond},
-                               {"s", kSecond}};
+constexpr Unit kOtherSizeUnits[] = {{"", 1},
+                                    {"K", kKiB},
+                                    {"M", kMiB},
+                                    {"G", kGiB},
+                                    {"T", kTiB},
+                                    {"KB", 1'000LL},
+                                    {"MB", 1'000'000LL},
+                                    {"GB", 1'000'000'000},
+                                    {"TB", 1'000'000'000'000}};
+constexpr Unit kTimeUnits[] = {
+    {"ns", 1}, {"µs", kMicrosecond}, {"us", kMicrosecond}, {"ms", kMillisecond}, {"s", kSecond}};
 
 std::optional<std::uint64_t> parse_scaled(std::string_view text, std::span<const Unit> units) {
   text = trim(text);

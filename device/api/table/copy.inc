@@ -1,9 +1,8 @@
 // Copies. Ids from 400.
-API(400, hipMemcpy, v4_2, Plain, Faults, (dst, Pointer), (src, Pointer), (sizeBytes, Size), (kind, hipMemcpyKind))
-PER_THREAD(hipMemcpy, v5_2)
-API(401, hipMemcpyAsync, v4_2, Plain, Faults, (dst, Pointer), (src, Pointer), (sizeBytes, Size), (kind, hipMemcpyKind),
-    (stream, hipStream_t))
-PER_THREAD(hipMemcpyAsync, v5_2)
+API_AND_SPT(v5_2, 400, hipMemcpy, v4_2, Plain, Faults, (dst, Pointer), (src, Pointer), (sizeBytes, Size),
+    (kind, hipMemcpyKind))
+API_AND_SPT(v5_2, 401, hipMemcpyAsync, v4_2, Plain, Faults, (dst, Pointer), (src, Pointer), (sizeBytes, Size),
+    (kind, hipMemcpyKind), (stream, hipStream_t))
 API(402, hipMemcpyWithStream, v4_2, Plain, Faults, (dst, Pointer), (src, Pointer), (sizeBytes, Size),
     (kind, hipMemcpyKind), (stream, hipStream_t))
 API(403, hipMemcpyHtoD, v4_2, Plain, Faults, (dst, Pointer), (src, Pointer), (sizeBytes, Size))
@@ -19,28 +18,20 @@ API(409, hipMemcpyPeer, v4_2, Plain, Faults, (dst, Pointer), (dstDeviceId, Int),
     (sizeBytes, Size))
 API(410, hipMemcpyPeerAsync, v4_2, Plain, Faults, (dst, Pointer), (dstDeviceId, Int), (src, Pointer), (srcDevice, Int),
     (sizeBytes, Size), (stream, hipStream_t))
-API(411, hipMemcpyToSymbol, v4_2, Plain, NoSymbol, (symbol, SymbolKey), (src, Pointer), (sizeBytes, Size),
+API_AND_SPT(v5_2, 411, hipMemcpyToSymbol, v4_2, Plain, NoSymbol, (symbol, SymbolKey), (src, Pointer), (sizeBytes, Size),
     (offset, Size), (kind, hipMemcpyKind))
-PER_THREAD(hipMemcpyToSymbol, v5_2)
-API(412, hipMemcpyToSymbolAsync, v4_2, Plain, NoSymbol, (symbol, SymbolKey), (src, Pointer), (sizeBytes, Size),
-    (offset, Size), (kind, hipMemcpyKind), (stream, hipStream_t))
-PER_THREAD(hipMemcpyToSymbolAsync, v5_3)
-API(413, hipMemcpyFromSymbol, v4_2, Plain, NoSymbol, (dst, Pointer), (symbol, SymbolKey), (sizeBytes, Size),
-    (offset, Size), (kind, hipMemcpyKind))
-PER_THREAD(hipMemcpyFromSymbol, v5_2)
-API(414, hipMemcpyFromSymbolAsync, v4_2, Plain, NoSymbol, (dst, Pointer), (symbol, SymbolKey), (sizeBytes, Size),
-    (offset, Size), (kind, hipMemcpyKind), (stream, hipStream_t))
-PER_THREAD(hipMemcpyFromSymbolAsync, v5_3)
-API(415, hipMemcpy2D, v4_2, Plain, Faults, (dst, Pointer), (dpitch, Size), (src, Pointer), (spitch, Size),
+API_AND_SPT(v5_3, 412, hipMemcpyToSymbolAsync, v4_2, Plain, NoSymbol, (symbol, SymbolKey), (src, Pointer),
+    (sizeBytes, Size), (offset, Size), (kind, hipMemcpyKind), (stream, hipStream_t))
+API_AND_SPT(v5_2, 413, hipMemcpyFromSymbol, v4_2, Plain, NoSymbol, (dst, Pointer), (symbol, SymbolKey),
+    (sizeBytes, Size), (offset, Size), (kind, hipMemcpyKind))
+API_AND_SPT(v5_3, 414, hipMemcpyFromSymbolAsync, v4_2, Plain, NoSymbol, (dst, Pointer), (symbol, SymbolKey),
+    (sizeBytes, Size), (offset, Size), (kind, hipMemcpyKind), (stream, hipStream_t))
+API_AND_SPT(v5_2, 415, hipMemcpy2D, v4_2, Plain, Faults, (dst, Pointer), (dpitch, Size), (src, Pointer), (spitch, Size),
     (width, Size), (height, Size), (kind, hipMemcpyKind))
-PER_THREAD(hipMemcpy2D, v5_2)
-API(416, hipMemcpy2DAsync, v4_2, Plain, Faults, (dst, Pointer), (dpitch, Size), (src, Pointer), (spitch, Size),
-    (width, Size), (height, Size), (kind, hipMemcpyKind), (stream, hipStream_t))
-PER_THREAD(hipMemcpy2DAsync, v5_3)
-API(417, hipMemcpy3D, v4_2, Plain, Faults, (p, In<hipMemcpy3DParms>))
-PER_THREAD(hipMemcpy3D, v5_2)
-API(418, hipMemcpy3DAsync, v4_2, Plain, Faults, (p, In<hipMemcpy3DParms>), (stream, hipStream_t))
-PER_THREAD(hipMemcpy3DAsync, v5_3)
+API_AND_SPT(v5_3, 416, hipMemcpy2DAsync, v4_2, Plain, Faults, (dst, Pointer), (dpitch, Size), (src, Pointer),
+    (spitch, Size), (width, Size), (height, Size), (kind, hipMemcpyKind), (stream, hipStream_t))
+API_AND_SPT(v5_2, 417, hipMemcpy3D, v4_2, Plain, Faults, (p, In<hipMemcpy3DParms>))
+API_AND_SPT(v5_3, 418, hipMemcpy3DAsync, v4_2, Plain, Faults, (p, In<hipMemcpy3DParms>), (stream, hipStream_t))
 UNMODELLED(430, hipDrvMemcpy2DUnaligned, v4_3)
 UNMODELLED(431, hipDrvMemcpy3D, v4_2)
 UNMODELLED(432, hipDrvMemcpy3DAsync, v4_2)

@@ -3,15 +3,13 @@ API(900, __hipPushCallConfiguration, v4_2, Local | Unlocked | Deviceless, NeverF
     (sharedMem, Size), (stream, hipStream_t))
 API(901, __hipPopCallConfiguration, v4_2, Local | Unlocked | Deviceless, NeverFails, (gridDim, Out<dim3>),
     (blockDim, Out<dim3>), (sharedMem, Out<Size>), (stream, Out<hipStream_t>))
-API(902, hipLaunchKernel, v4_2, Plain, Refused, (function_address, KernelKey), (numBlocks, dim3), (dimBlocks, dim3),
-    (args, KernelParams), (sharedMemBytes, Size), (stream, hipStream_t))
-PER_THREAD(hipLaunchKernel, v5_2)
+API_AND_SPT(v5_2, 902, hipLaunchKernel, v4_2, Plain, Refused, (function_address, KernelKey), (numBlocks, dim3),
+    (dimBlocks, dim3), (args, KernelParams), (sharedMemBytes, Size), (stream, hipStream_t))
 API(903, hipExtLaunchKernel, v4_2, Plain, Refused, (function_address, KernelKey), (numBlocks, dim3), (dimBlocks, dim3),
     (args, KernelParams), (sharedMemBytes, Size), (stream, hipStream_t), (startEvent, hipEvent_t),
     (stopEvent, hipEvent_t), (flags, Flags))
-API(904, hipLaunchCooperativeKernel, v4_2, Plain, Refused, (f, KernelKey), (gridDim, dim3), (blockDim, dim3),
-    (kernelParams, KernelParams), (sharedMemBytes, Uint), (stream, hipStream_t))
-PER_THREAD(hipLaunchCooperativeKernel, v5_2)
+API_AND_SPT(v5_2, 904, hipLaunchCooperativeKernel, v4_2, Plain, Refused, (f, KernelKey), (gridDim, dim3),
+    (blockDim, dim3), (kernelParams, KernelParams), (sharedMemBytes, Uint), (stream, hipStream_t))
 API(905, hipModuleLaunchKernel, v4_2, Plain, Refused, (f, hipFunction_t), (gridDimX, Uint), (gridDimY, Uint),
     (gridDimZ, Uint), (blockDimX, Uint), (blockDimY, Uint), (blockDimZ, Uint), (sharedMemBytes, Uint),
     (stream, hipStream_t), (kernelParams, KernelParams), (extra, KernelExtra))

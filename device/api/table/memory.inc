@@ -17,7 +17,7 @@ API(311, hipHostRegister, v4_2, Plain, NoMemory, (hostPtr, Pointer), (sizeBytes,
 API(312, hipHostUnregister, v4_2, Plain, Faults, (hostPtr, Pointer))
 API(313, hipHostGetDevicePointer, v4_2, Query, NeverFails, (devPtr, Out<Pointer>), (hstPtr, Pointer), (flags, Flags))
 API(314, hipHostGetFlags, v4_2, Query, NeverFails, (flagsPtr, Out<Flags>), (hostPtr, Pointer))
-API(315, hipMemGetInfo, v4_2, Query, NeverFails, (free, Out<Size>), (total, Out<Size>))
+API(315, hipMemGetInfo, v4_2, Measured, NeverFails, (free, Out<Size>), (total, Out<Size>))
 API(316, hipMemGetAddressRange, v4_2, Query, NeverFails, (pbase, Out<Pointer>), (psize, Out<Size>), (dptr, Pointer))
 API(317, hipMemPtrGetInfo, v4_2, Query, NeverFails, (ptr, Pointer), (size, Out<Size>))
 API(318, hipPointerGetAttributes, v4_2, Query, NeverFails, (attributes, Out<hipPointerAttribute_t>), (ptr, Pointer))

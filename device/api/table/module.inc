@@ -36,8 +36,8 @@ API(832, hipOccupancyMaxPotentialBlockSize, v4_2, Constant, NoKernel, (gridSize,
     (f, KernelKey), (dynSharedMemPerBlk, Size), (blockSizeLimit, Int))
 API(833, hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, v4_2, Constant, NeverFails, (numBlocks, Out<Int>),
     (f, hipFunction_t), (blockSize, Int), (dynSharedMemPerBlk, Size))
-API(834, hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, v4_2, Constant, NeverFails,
-    (numBlocks, Out<Int>), (f, hipFunction_t), (blockSize, Int), (dynSharedMemPerBlk, Size), (flags, Flags))
+API(834, hipModuleOccupancyMaxActiveBlocksPerMultiprocessorWithFlags, v4_2, Constant, NeverFails, (numBlocks, Out<Int>),
+    (f, hipFunction_t), (blockSize, Int), (dynSharedMemPerBlk, Size), (flags, Flags))
 API(835, hipModuleOccupancyMaxPotentialBlockSize, v4_2, Constant, NeverFails, (gridSize, Out<Int>),
     (blockSize, Out<Int>), (f, hipFunction_t), (dynSharedMemPerBlk, Size), (blockSizeLimit, Int))
 API(836, hipModuleOccupancyMaxPotentialBlockSizeWithFlags, v4_2, Constant, NeverFails, (gridSize, Out<Int>),

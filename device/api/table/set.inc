@@ -1,21 +1,18 @@
 // Sets. Ids from 500.
-API(500, hipMemset, v4_2, Plain, Faults, (dst, Pointer), (value, Int), (sizeBytes, Size))
-PER_THREAD(hipMemset, v5_2)
-API(501, hipMemsetAsync, v4_2, Plain, Faults, (dst, Pointer), (value, Int), (sizeBytes, Size), (stream, hipStream_t))
-PER_THREAD(hipMemsetAsync, v5_3)
+API_AND_SPT(v5_2, 500, hipMemset, v4_2, Plain, Faults, (dst, Pointer), (value, Int), (sizeBytes, Size))
+API_AND_SPT(v5_3, 501, hipMemsetAsync, v4_2, Plain, Faults, (dst, Pointer), (value, Int), (sizeBytes, Size),
+    (stream, hipStream_t))
 API(502, hipMemsetD8, v4_2, Plain, Faults, (dest, Pointer), (value, Byte), (count, Size))
 API(503, hipMemsetD8Async, v4_2, Plain, Faults, (dest, Pointer), (value, Byte), (count, Size), (stream, hipStream_t))
 API(504, hipMemsetD16, v4_2, Plain, Faults, (dest, Pointer), (value, Short), (count, Size))
 API(505, hipMemsetD16Async, v4_2, Plain, Faults, (dest, Pointer), (value, Short), (count, Size), (stream, hipStream_t))
 API(506, hipMemsetD32, v4_2, Plain, Faults, (dest, Pointer), (value, Int), (count, Size))
 API(507, hipMemsetD32Async, v4_2, Plain, Faults, (dst, Pointer), (value, Int), (count, Size), (stream, hipStream_t))
-API(508, hipMemset2D, v4_2, Plain, Faults, (dst, Pointer), (pitch, Size), (value, Int), (width, Size), (height, Size))
-PER_THREAD(hipMemset2D, v5_2)
-API(509, hipMemset2DAsync, v4_2, Plain, Faults, (dst, Pointer), (pitch, Size), (value, Int), (width, Size),
-    (height, Size), (stream, hipStream_t))
-PER_THREAD(hipMemset2DAsync, v5_3)
-API(510, hipMemset3D, v4_2, Plain, Faults, (pitchedDevPtr, hipPitchedPtr), (value, Int), (extent, hipExtent))
-PER_THREAD(hipMemset3D, v5_2)
-API(511, hipMemset3DAsync, v4_2, Plain, Faults, (pitchedDevPtr, hipPitchedPtr), (value, Int), (extent, hipExtent),
-    (stream, hipStream_t))
-PER_THREAD(hipMemset3DAsync, v5_3)
+API_AND_SPT(v5_2, 508, hipMemset2D, v4_2, Plain, Faults, (dst, Pointer), (pitch, Size), (value, Int), (width, Size),
+    (height, Size))
+API_AND_SPT(v5_3, 509, hipMemset2DAsync, v4_2, Plain, Faults, (dst, Pointer), (pitch, Size), (value, Int),
+    (width, Size), (height, Size), (stream, hipStream_t))
+API_AND_SPT(v5_2, 510, hipMemset3D, v4_2, Plain, Faults, (pitchedDevPtr, hipPitchedPtr), (value, Int),
+    (extent, hipExtent))
+API_AND_SPT(v5_3, 511, hipMemset3DAsync, v4_2, Plain, Faults, (pitchedDevPtr, hipPitchedPtr), (value, Int),
+    (extent, hipExtent), (stream, hipStream_t))

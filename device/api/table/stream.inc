@@ -8,25 +8,20 @@ API(603, hipExtStreamCreateWithCUMask, v4_2, Plain, NoMemory, (stream, Out<hipSt
 API(604, hipExtStreamGetCUMask, v4_2, Query, NeverFails, (stream, hipStream_t), (cuMaskSize, Uint),
     (cuMask, Out<Flags, count_in<1>>))
 API(605, hipStreamDestroy, v4_2, Plain, Faults, (stream, hipStream_t))
-API(606, hipStreamSynchronize, v4_2, Waits, Faults, (stream, hipStream_t))
-PER_THREAD(hipStreamSynchronize, v5_2)
-API(607, hipStreamQuery, v4_2, Poll, Faults, (stream, hipStream_t))
-PER_THREAD(hipStreamQuery, v5_2)
-API(608, hipStreamWaitEvent, v4_2, Plain, Faults, (stream, hipStream_t), (event, hipEvent_t), (flags, Flags))
-PER_THREAD(hipStreamWaitEvent, v5_2)
-API(609, hipStreamGetFlags, v4_2, Query, NeverFails, (stream, hipStream_t), (flags, Out<Flags>))
-PER_THREAD(hipStreamGetFlags, v5_2)
-API(610, hipStreamGetPriority, v4_2, Query, NeverFails, (stream, hipStream_t), (priority, Out<Int>))
-PER_THREAD(hipStreamGetPriority, v5_2)
+API_AND_SPT(v5_2, 606, hipStreamSynchronize, v4_2, Waits, Faults, (stream, hipStream_t))
+API_AND_SPT(v5_2, 607, hipStreamQuery, v4_2, Poll, Faults, (stream, hipStream_t))
+API_AND_SPT(v5_2, 608, hipStreamWaitEvent, v4_2, Plain, Faults, (stream, hipStream_t), (event, hipEvent_t),
+    (flags, Flags))
+API_AND_SPT(v5_2, 609, hipStreamGetFlags, v4_2, Query, NeverFails, (stream, hipStream_t), (flags, Out<Flags>))
+API_AND_SPT(v5_2, 610, hipStreamGetPriority, v4_2, Query, NeverFails, (stream, hipStream_t), (priority, Out<Int>))
 API(611, hipStreamGetDevice, v4_2, Query, NeverFails, (stream, hipStream_t), (device, Out<Int>))
 API_RETURNING(IntResult, 612, hipGetStreamDeviceId, v4_2, Query, NeverFails, (stream, hipStream_t))
 API(613, hipDeviceGetStreamPriorityRange, v4_2, Constant, NeverFails, (leastPriority, Out<Int>),
     (greatestPriority, Out<Int>))
-API(614, hipStreamAddCallback, v4_2, Plain, NoMemory, (stream, hipStream_t), (callback, hipStreamCallback_t),
-    (userData, UserData), (flags, Flags))
-PER_THREAD(hipStreamAddCallback, v5_3)
-API(615, hipLaunchHostFunc, v5_3, Plain, NoMemory, (stream, hipStream_t), (fn, hipHostFn_t), (userData, UserData))
-PER_THREAD(hipLaunchHostFunc, v5_3)
+API_AND_SPT(v5_3, 614, hipStreamAddCallback, v4_2, Plain, NoMemory, (stream, hipStream_t),
+    (callback, hipStreamCallback_t), (userData, UserData), (flags, Flags))
+API_AND_SPT(v5_3, 615, hipLaunchHostFunc, v5_3, Plain, NoMemory, (stream, hipStream_t), (fn, hipHostFn_t),
+    (userData, UserData))
 UNMODELLED(630, hipStreamBatchMemOp, v6_4)
 UNMODELLED(631, hipStreamWaitValue32, v4_4)
 UNMODELLED(632, hipStreamWaitValue64, v4_4)

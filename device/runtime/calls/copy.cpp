@@ -68,7 +68,11 @@ Error copy_3d(Caller& caller, const Memcpy3DParams* params, Issue issue) {
 // `host_kind` is the direction that the call is for.
 Error copy_symbol(Caller& caller, CopyKind host_kind, Address key, Address other, std::uint64_t size,
                   std::uint64_t offset, CopyKind kind, Issue issue) {
-  if (kind != host_kind && kind != device_to_device && kind != device_to_device_no_cu) return InvalidMemcpyDirection;
+  // Some releases take hipMemcpyDefault too, so a model that follows one has to.
+  const bool may_infer = kind == inferred && caller.runtime.options.follows;
+  if (kind != host_kind && kind != device_to_device && kind != device_to_device_no_cu && !may_infer) {
+    return InvalidMemcpyDirection;
+  }
   Symbol* symbol = caller.runtime.program.symbol_at(key);
   if (symbol == nullptr) return InvalidSymbol;
   Allocation* storage = nullptr;

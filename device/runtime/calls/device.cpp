@@ -24,7 +24,8 @@ int saturated(bool value) { return value ? 1 : 0; }
 std::optional<int> attribute_of(const Profile& device, DeviceAttribute attribute) {
   switch (attribute) {  // NOLINTBEGIN(bugprone-branch-clone)
 #define HIPTAPE_ATTRIBUTE(value, name, answer) \
-  case DeviceAttribute::name: return saturated(answer);
+  case DeviceAttribute::name:                  \
+    return saturated(answer);
 #include "device/api/attributes.inc"
 #undef HIPTAPE_ATTRIBUTE
   }  // NOLINTEND(bugprone-branch-clone)

@@ -65,7 +65,9 @@ Error best_block(Caller& caller, int* grid_size, int* block_size, Function* func
   return Success;
 }
 
-const char* name_of(const Function* function) { return function != nullptr ? function->name.data() : nullptr; }  // NOLINT(bugprone-suspicious-stringview-data-usage)
+const char* name_of(const Function* function) {
+  return function != nullptr ? function->name.data() : nullptr;
+}  // NOLINT(bugprone-suspicious-stringview-data-usage)
 
 }  // namespace
 

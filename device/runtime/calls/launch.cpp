@@ -77,7 +77,8 @@ Error launch_from_module(Caller& caller, const Launch& launch, Handle stream_han
 
 Error launch_blocks(Caller& caller, const Launch& launch, Handle stream) {
   if (launch.grid.x > INT_MAX || launch.grid.y > kMaxGridYZ || launch.grid.z > kMaxGridYZ) return InvalidValue;
-  if (overflows(launch.grid.x, launch.block.x)) return caller.runtime.is_before(7) ? InvalidConfiguration : InvalidValue;
+  if (overflows(launch.grid.x, launch.block.x))
+    return caller.runtime.is_before(7) ? InvalidConfiguration : InvalidValue;
   return launch_from_module(caller, launch, stream);
 }
 
@@ -103,7 +104,8 @@ Error check_launch(Caller& caller, const Profile& device, const Launch& launch) 
   // HIP 5.2 leaves this to the GPU, which would abort the process.
   if (launch.shared_bytes > device.sharedMemPerBlock) return InvalidValue;
   const std::uint64_t threads = volume(launch.block);
-  if (std::cmp_greater(threads, device.maxThreadsPerBlock)) return from_7 || is_5_2 ? InvalidConfiguration : InvalidValue;
+  if (std::cmp_greater(threads, device.maxThreadsPerBlock))
+    return from_7 || is_5_2 ? InvalidConfiguration : InvalidValue;
   if (arguments.has_extra()) {
     if (!arguments.extra_is_well_formed()) return InvalidValue;
     const bool empty = arguments.extra_buffer().empty();
@@ -179,8 +181,8 @@ Error hipExtModuleLaunchKernel(Caller& caller, Handle handle, std::uint32_t tota
                                std::uint32_t block_z, std::uint64_t shared_bytes, Handle stream, void** params,
                                void** extra, Handle start, Handle stop, std::uint32_t) {
   const Dim3 total{total_x, total_y, total_z};
-  Launch launch{caller.runtime.program.function(handle), total, {block_x, block_y, block_z}, shared_bytes,
-                {params, extra}};
+  Launch launch{
+      caller.runtime.program.function(handle), total, {block_x, block_y, block_z}, shared_bytes, {params, extra}};
   if (has_zero(total)) return InvalidValue;
   if (has_zero(launch.block)) return caller.runtime.is_before(6) ? InvalidValue : InvalidConfiguration;
   bool uniform = true;

@@ -54,8 +54,9 @@ SmiStatus rsmi_dev_gpu_metrics_info_get(Caller& caller, std::uint32_t index, Smi
 }
 
 SmiStatus rsmi_dev_metrics_xcd_counter_get(Caller& caller, std::uint32_t index, std::uint16_t* output) {
-  return ask(caller, index, output,
-             [](const Profile& device, std::uint16_t& dies) { dies = static_cast<std::uint16_t>(device.numberOfXccs); });
+  return ask(caller, index, output, [](const Profile& device, std::uint16_t& dies) {
+    dies = static_cast<std::uint16_t>(device.numberOfXccs);
+  });
 }
 
 SmiStatus rsmi_status_string(Caller&, std::uint32_t status, const char** text) {

@@ -1,0 +1,246 @@
+// Giving the program what its record holds.
+#include "replay/play/patience.hpp"
+#include "replay/play/player.hpp"
+
+namespace hiptape {
+namespace {
+
+// A failed call changes nothing, except that some spoil a stream capture.
+bool changes_the_model(const Record& record) {
+  const Error error = record.error();
+  return error == Error::Success || record.api().is(trait::OwnsLastError) ||
+         (error >= Error::StreamCaptureUnsupported && error <= Error::StreamCaptureWrongThread);
+}
+
+bool names_something(Kind kind) { return kind == Kind::address || is_handle(kind) || kind == Kind::function; }
+
+}  // namespace
+
+void Player::answer(Tape& tape, Call& call) {
+  const Taken& taken = tape.taken;
+  const Record record = taken.record();
+  taken.lane->reach(taken.index, Stage::entered);
+  deliver_passed_over(tape);
+  if (record.has(Record::kUnfinished)) end_as_recorded(tape);
+  if (record.has(Record::kUnmodelled)) {
+    throw Failure("the trace cannot replay past {}, which hiptape does not model", call.api.name);
+  }
+  write_outputs(record, call, false);
+  if (changes_the_model(record)) follow(tape, call);
+  runtime_.note_result(call);
+  taken.lane->reach(taken.index, Stage::done);
+}
+
+void Player::follow(Tape& tape, Call& call) {
+  const Record record = tape.taken.record();
+  const bool has_notes = record.size() > tape.actual.size();
+  if (has_notes && call.api.has_outputs && hiptape_process.program_threads > 1) await_addresses(record);
+
+  const Word result = call.result;
+  call.following = tape.following = true;
+  runtime_.call(call);
+  tape.following = false;
+  const Error models_error = call.error();
+  call.result = result;
+  if (record.is_required() && models_error != Error::Success && record.error() == Error::Success) {
+    diverge(tape, tape.taken.lane, tape.taken.index,
+            {formatted("the call succeeded in the recording, and now gives {}", error_name(models_error))});
+  }
+  if (call.api.has_outputs) write_outputs(record, call, true);
+  if (!has_notes && tape.activity.empty()) return;
+
+  Activity& activity = tape.activity;
+  if (record.error() == Error::Success && !record.has(Record::kDelivered)) {
+    deliver(tape, record.notes(), true);
+    if (activity.uploads_used < activity.uploads.size() || activity.downloads_used < activity.downloads.size()) {
+      diverge(tape, tape.taken.lane, tape.taken.index, {"the call moves host memory, and in the recording it did not"});
+    }
+  }
+  delivery_.finish_call(activity);
+  activity.clear();
+}
+
+// The model reads the recorded handles and addresses from the outputs, and replaces those that it cannot use. So a
+// call that makes something keeps the model's, and all else is written again afterwards.
+void Player::write_outputs(const Record& record, Call& call, bool after_model) {
+  const Api& api = call.api;
+  call.result = record.result();
+  if (!api.has_outputs && api.returns != Returns::text) return;
+  if (api.returns == Returns::text) call.result = 0;
+  NoteReader notes = record.notes();
+  while (const std::optional<Note> note = notes.next()) {
+    if (note->kind != NoteKind::output) continue;
+    if (note->param == Note::kResult && api.returns == Returns::text) call.result = to_word(lasting_text(note->bytes));
+    if (note->param >= api.params.size() || !api.params[note->param].is_output()) continue;
+    const Param& param = api.params[note->param];
+    const MutableBytes output = call.pointee(note->param);
+    if (output.empty()) continue;
+    if (param.pass == Pass::text_out) {
+      store(output.data(), lasting_text(note->bytes));
+      continue;
+    }
+    const Bytes recorded = note->bytes.first(std::min(note->bytes.size(), output.size()));
+    const bool was_made = record.is_required() && std::ranges::any_of(param.fields, names_something, &Field::kind);
+    if (after_model && was_made) {
+      if (std::memcmp(recorded.data(), output.data(), recorded.size()) != 0) note_aliases(param, recorded, output);
+      continue;
+    }
+    std::ranges::copy(recorded, output.begin());
+    if (api.family == Family::memory && !record.is_required()) translate_addresses(output.first(recorded.size()));
+  }
+}
+
+void Player::note_aliases(const Param& param, Bytes recorded, Bytes actual) {
+  const std::scoped_lock lock(runtime_.mutex);
+  for (std::size_t start = 0; start + param.element_size <= recorded.size(); start += param.element_size) {
+    for (const Field& field : param.fields) {
+      if (is_handle(field.kind)) translation_.alias(field.read(&actual[start]), field.read(&recorded[start]));
+    }
+  }
+}
+
+// An answer about a pointer may hold that pointer.
+void Player::translate_addresses(MutableBytes output) {
+  const std::scoped_lock lock(runtime_.mutex);
+  for (std::size_t i = 0; translation_.has_moves() && i + sizeof(Word) <= output.size(); i += sizeof(Word)) {
+    store(&output[i], translation_.actual_address(load<Word>(&output[i])));
+  }
+}
+
+const char* Player::lasting_text(Bytes text) {
+  const std::scoped_lock lock(process_->mutex);
+  auto found = process_->texts.find(as_text(text));
+  if (found == process_->texts.end()) found = process_->texts.emplace(as_text(text)).first;
+  return found->c_str();
+}
+
+// In the recording another thread had freed this address by now.
+void Player::await_addresses(const Record& record) {
+  const std::optional<Note> note = record.notes().find(NoteKind::allocated, 0);
+  if (!note) return;
+  const auto wanted = note->as<note::Allocated>();
+  const auto is_taken = [&] {
+    const std::scoped_lock lock(runtime_.mutex);
+    return runtime_.memory.overlaps(wanted.address, wanted.size);
+  };
+  for (Patience patience(process_->patience); is_taken();) {
+    if (!patience.pause()) return lose_patience();
+  }
+}
+
+void Player::await(const note::After& mark) {
+  const auto found = process_->lanes_by_id.find(static_cast<LaneId>(mark.lane));
+  if (found == process_->lanes_by_id.end()) return;
+  const PlayingLane& lane = *found->second;
+  if (mark.position > position_of(lane.info.records, Stage::entered)) return;  // The trace was cut before it.
+  for (Patience patience(process_->patience); lane.position() < mark.position && !has_left_;) {
+    if (patience.pause()) continue;
+    if (!lane.in_callback) return lose_patience();
+    patience.renew();  // However long it takes, the GPU would have waited.
+  }
+}
+
+// A program that rules out the recorded order once tends to do so again, and should not cost a long wait each time.
+void Player::lose_patience() { process_->patience = std::max(process_->patience / 2, 10 * kMillisecond); }
+
+void Player::deliver_passed_over(Tape& tape) {
+  for (std::size_t place = 0; place < tape.passed_over.size();) {
+    const Record record(&tape.passed_over[place]);
+    place += record.size();
+    deliver(tape, record.notes(), false);
+  }
+  tape.passed_over.truncate(0);
+}
+
+void Player::deliver(Tape& tape, NoteReader notes, bool of_own_call) {
+  const auto data = [&] { return notes.next().value_or(Note{}); };
+  while (const std::optional<Note> note = notes.next()) {
+    switch (note->kind) {
+      case NoteKind::after: await(note->as<note::After>()); break;
+      case NoteKind::download: delivery_.download(note->as<note::Download>(), data()); break;
+      case NoteKind::patch: delivery_.patch(note->as<note::Patch>(), data()); break;
+      default:
+        if (!of_own_call) break;
+        if (Delivery::Difference difference = pair_with_activity(tape, *note, NoteReader(notes).next())) {
+          diverge(tape, tape.taken.lane, tape.taken.index, {std::move(*difference)});
+        }
+    }
+  }
+}
+
+// Pairs a note with what the model saw the call do.
+Delivery::Difference Player::pair_with_activity(Tape& tape, const Note& note, std::optional<Note> next) {
+  Activity& activity = tape.activity;
+  const bool compare_uploads = !options_.ignore.uploads();
+  switch (note.kind) {
+    case NoteKind::allocated:
+      if (activity.allocations_used == activity.allocations.size()) return "the call no longer allocates memory";
+      delivery_.allocated(note.as<note::Allocated>(), activity.allocations[activity.allocations_used++]);
+      return std::nullopt;
+    case NoteKind::upload:
+      if (activity.uploads_used == activity.uploads.size()) return "the call no longer reads host memory";
+      if (next && next->kind != NoteKind::bytes && next->kind != NoteKind::pieces) next.reset();
+      return delivery_.upload(note.as<note::Upload>(), activity.uploads[activity.uploads_used++], next,
+                              compare_uploads);
+    case NoteKind::download_issued:
+      if (activity.downloads_used == activity.downloads.size()) return "the call no longer writes host memory";
+      return delivery_.download_issued(note.as<note::DownloadIssued>(), activity.downloads[activity.downloads_used++],
+                                       activity, tape.taken.record().api().family == Family::graph);
+    case NoteKind::callback_enqueued:
+      if (activity.callbacks_used == activity.callbacks.size()) return "the call no longer enqueues a callback";
+      enqueue_callback(note.as<note::CallbackEnqueued>(), activity.callbacks[activity.callbacks_used++]);
+      return std::nullopt;
+    case NoteKind::kernel_input:
+      return compare_uploads ? check_kernel_input(note.as<note::KernelInput>()) : std::nullopt;
+    case NoteKind::settled: tape.taken.lane->reach(tape.taken.index, Stage::issued); return std::nullopt;
+    default: return std::nullopt;
+  }
+}
+
+Delivery::Difference Player::check_kernel_input(const note::KernelInput& recorded) {
+  Delivery::Difference difference = delivery_.kernel_input(recorded);
+  if (!difference || recorded.is_advisory == 0) return difference;
+  const std::scoped_lock lock(process_->mutex);
+  if (process_->advisories_told.insert(recorded.region).second) {
+    say("note: registered memory differs from the recording; that is harmless only if those bytes are uninitialised");
+  }
+  return std::nullopt;
+}
+
+// Null unless the model is running a recorded call.
+Activity* Player::activity_of(const Caller& caller) {
+  auto* tape = static_cast<Tape*>(caller.thread.tape.get());
+  return tape != nullptr && tape->following ? &tape->activity : nullptr;
+}
+
+void Player::allocated(Caller& caller, const Allocation& allocation) {
+  Activity* activity = activity_of(caller);
+  if (activity != nullptr && (!allocation.is_variable || allocation.is_host_visible())) {
+    activity->allocations.push_back(allocation);
+  }
+}
+
+void Player::releasing(Caller& caller, const Allocation& allocation) {
+  delivery_.releasing(allocation, activity_of(caller));
+}
+
+void Player::enqueuing(Caller& caller, const Stream& stream, const Copy& copy) {
+  Activity* activity = activity_of(caller);
+  if (activity != nullptr && copy.from.is_on_host()) {
+    const auto destination = copy.to.is_on_host() ? std::optional(Rows(copy.to, copy.extent)) : std::nullopt;
+    activity->uploads.push_back({Rows(copy.from, copy.extent), destination});
+  }
+  enqueuing(caller, stream, Fill{copy.to, copy.extent, 0, 1});
+}
+
+void Player::enqueuing(Caller& caller, const Stream&, const Fill& fill) {
+  Activity* activity = activity_of(caller);
+  if (activity == nullptr || !fill.to.is_on_host()) return;
+  activity->downloads.push_back({Rows(fill.to, fill.extent), fill.to.is_pageable() ? 0 : fill.to.allocation->serial});
+}
+
+void Player::enqueuing(Caller& caller, const Stream&, const HostCall& call) {
+  if (Activity* activity = activity_of(caller)) activity->callbacks.push_back(call);
+}
+
+}  // namespace hiptape

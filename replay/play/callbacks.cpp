@@ -1,0 +1,105 @@
+// Replaying callbacks. Each callback lane gets a thread while the program has callbacks waiting on it.
+#include "replay/play/patience.hpp"
+#include "replay/play/player.hpp"
+
+namespace hiptape {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kIdleThreadLife = 100ms;
+
+}  // namespace
+
+void Player::enqueue_callback(const note::CallbackEnqueued& recorded, const HostCall& call) {
+  Process& process = *process_;
+  // It never ran in the recording if the trace has no lane for it.
+  const auto lane = process.lanes_by_id.find(static_cast<LaneId>(recorded.lane));
+  if (lane == process.lanes_by_id.end() || !lane->second->info.is_callbacks) return;
+  const std::scoped_lock lock(process.mutex);
+  CallbackQueue& queue = process.callbacks[lane->first];
+  queue.enqueued.emplace(recorded.number, call);
+  if (!std::exchange(queue.has_thread, true)) std::thread([this, lane] { run_callbacks(*lane->second); }).detach();
+  process.callbacks_changed.notify_all();
+}
+
+// The number of the next callback that ran on the lane.
+std::optional<Word> Player::next_callback(PlayingLane& lane) {
+  const std::scoped_lock lock(lane.mutex);
+  const std::optional<PlayingLane::Entry> entry = lane.next_required();
+  if (!entry || lane.at(*entry).api_id() != ApiId::callback) return std::nullopt;
+  return lane.at(*entry).params()[0];
+}
+
+void Player::run_callbacks(PlayingLane& lane) try {
+  const RuntimeScope inside;
+  Process& process = *process_;
+  auto tape = std::make_shared<Tape>(*this);
+  tape->lane = tape->own_lane = &lane;
+  this_thread().tape = tape;
+  while (true) {
+    const std::optional<Word> number = next_callback(lane);
+    std::unique_lock lock(process.mutex);
+    CallbackQueue& queue = process.callbacks[lane.info.id];
+    // Once the program has left the trace, whatever it is still owed runs in order.
+    const auto due = [&] { return has_left_ ? queue.enqueued.begin() : queue.enqueued.find(number.value_or(0)); };
+    if (!process.callbacks_changed.wait_for(lock, kIdleThreadLife, [&] { return due() != queue.enqueued.end(); })) {
+      if (!queue.enqueued.empty() && number) continue;
+      queue.has_thread = false;
+      return;
+    }
+    const auto callback = *due();
+    lock.unlock();
+    run_callback(*tape, lane, callback.second);
+    lock.lock();
+    queue.enqueued.erase(callback.first);
+  }
+} catch (const Failure& failure) {
+  give_up(&arena_, failure);
+}
+
+void Player::run_callback(Tape& tape, PlayingLane& lane, const HostCall& call) {
+  if (has_left_) return call.run();
+  {
+    const std::scoped_lock lock(lane.mutex);
+    take(tape, lane, *lane.next_required());
+  }
+  const Record entry = tape.taken.record();
+  const auto status = static_cast<Error>(entry.params()[2]);
+  deliver(tape, entry.notes(), false);
+  lane.in_callback = true;
+  lane.reach(tape.taken.index, Stage::done);
+  call.run(status);
+  if (!has_left_ && lane.has_required_left()) {
+    const Call exit{.api = api_at(ApiIndex::callback_return), .args = nullptr, .thread = &this_thread()};
+    tape.kernel = nullptr;
+    encode_inputs(exit, runtime_, tape, tape.actual);
+    find_required(tape, attempt_of(tape, exit));
+    lane.reach(tape.taken.index, Stage::done);
+  }
+  lane.in_callback = false;
+}
+
+void Player::finish_callbacks() {
+  Process& process = *process_;
+  const auto* tape = static_cast<const Tape*>(this_thread().tape.get());
+  if (tape != nullptr && tape->own_lane != nullptr) {
+    if (tape->own_lane->info.is_callbacks) return;
+    // At exit the thread will not make the queries that a callback may be waiting for.
+    if (!tape->own_lane->has_required_left()) tape->own_lane->reach(tape->own_lane->info.records, Stage::entered);
+  }
+  const auto any_left = [&] {
+    const std::scoped_lock lock(process.mutex);
+    return std::ranges::any_of(process.callbacks, [&](const auto& entry) {
+      return !entry.second.enqueued.empty() && (has_left_ || process.lanes_by_id.at(entry.first)->has_required_left());
+    });
+  };
+  for (Patience patience(process.patience); any_left();) {
+    const auto is_running = [](const PlayingLane& lane) { return lane.in_callback.load(); };
+    if (patience.pause()) continue;
+    if (std::ranges::none_of(process.lanes, is_running)) return lose_patience();
+    patience.renew();
+  }
+}
+
+}  // namespace hiptape

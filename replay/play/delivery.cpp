@@ -1,0 +1,192 @@
+#include "replay/play/delivery.hpp"
+
+#include <fcntl.h>
+
+#include "device/support/quantity.hpp"
+
+namespace hiptape {
+namespace {
+
+[[noreturn]] void throw_malformed(const std::string& path) {
+  throw Failure("{} is damaged: a call's data does not fit the call", path);
+}
+
+}  // namespace
+
+void Activity::clear() {
+  allocations.clear();
+  uploads.clear();
+  downloads.clear();
+  callbacks.clear();
+  unregistered.clear();
+  pageable_downloads.clear();
+  allocations_used = uploads_used = downloads_used = callbacks_used = 0;
+}
+
+void Delivery::set_pieces(std::span<const PieceLocation> pieces) {
+  if (!piece_offsets_.empty()) return;  // A forked child has its parent's.
+  piece_offsets_.reserve(pieces.size());
+  for (const PieceLocation& piece : pieces) piece_offsets_.emplace(piece.digest, piece.offset);
+}
+
+void Delivery::allocated(const note::Allocated& recorded, const Allocation& actual) {
+  if (recorded.address == actual.address && !actual.is_host_visible()) return;
+  const std::scoped_lock lock(runtime_.mutex);
+  if (recorded.address != actual.address) translation_.relocate(actual.address, recorded.address, actual.size);
+  if (!actual.is_host_visible()) return;
+  if (!regions_.try_emplace(recorded.region, Region{{pointer_to(actual.address), actual.size}, actual.serial}).second) {
+    throw_malformed(trace_path_);
+  }
+  region_names_[actual.serial] = recorded.region;
+}
+
+void Delivery::releasing(const Allocation& allocation, Activity* activity) {
+  translation_.forget(allocation.address);
+  if (!allocation.is_host_visible()) return;
+  if (allocation.kind == MemoryKind::registered && activity != nullptr) {
+    return activity->unregistered.push_back(allocation.serial);
+  }
+  drop_region(allocation.serial);
+}
+
+void Delivery::drop_region(std::uint64_t allocation) {
+  if (const auto name = region_names_.extract(allocation)) regions_.erase(name.mapped());
+  std::erase_if(downloads_, [&](const auto& download) { return download.second.allocation == allocation; });
+}
+
+void Delivery::finish_call(const Activity& activity) {
+  if (activity.unregistered.empty() && activity.pageable_downloads.empty()) return;
+  const std::scoped_lock lock(runtime_.mutex);
+  for (const std::uint64_t allocation : activity.unregistered) drop_region(allocation);
+  for (const Word download : activity.pageable_downloads) downloads_.erase(download);
+}
+
+Delivery::Difference Delivery::download_issued(const note::DownloadIssued& recorded,
+                                               const Activity::Destination& actual, Activity& activity, bool lasts) {
+  if (recorded.size != actual.rows.size()) {
+    return formatted("the download: recorded {} bytes, actual {}", recorded.size, actual.rows.size());
+  }
+  if (recorded.id == 0) return std::nullopt;
+  if (actual.allocation == 0 && !lasts) activity.pageable_downloads.push_back(recorded.id);
+  const std::scoped_lock lock(runtime_.mutex);
+  downloads_.insert_or_assign(recorded.id, actual);
+  return std::nullopt;
+}
+
+void Delivery::download(const note::Download& recorded, const Note& data) {
+  std::unique_lock lock(runtime_.mutex);
+  const auto destination = downloads_.extract(recorded.id);
+  lock.unlock();
+  // There is none if the call that issued it failed, or the memory has been freed.
+  if (destination) read_data(data, destination.mapped().rows);
+}
+
+void Delivery::patch(const note::Patch& recorded, const Note& data) {
+  using note::Patch;
+  if (recorded.size == 0 || recorded.size > Patch::kMaxSize) throw_malformed(trace_path_);
+  Buffer bytes(recorded.size + Patch::mask_size(recorded.size));
+  read_data(data, Rows(bytes));
+
+  const std::scoped_lock lock(runtime_.mutex);
+  const auto region = regions_.find(recorded.region);
+  if (region == regions_.end()) return;
+  if (!fits(recorded.offset, recorded.size, region->second.memory.size())) throw_malformed(trace_path_);
+  std::byte* target = &region->second.memory[recorded.offset];
+  const auto is_set = [&](std::size_t at) {
+    const std::size_t bit = at / Patch::kGranule;
+    return (bytes[recorded.size + bit / 8] >> bit % 8 & std::byte{1}) != std::byte{0};
+  };
+  for (std::size_t at = 0; at < recorded.size;) {
+    std::size_t end = at;
+    while (end < recorded.size && is_set(end)) end += Patch::kGranule;
+    std::memcpy(target + at, &bytes[at], std::min(end, recorded.size) - at);
+    // A kernel may have written a pointer into memory that has moved.
+    for (std::size_t word = round_up(address_of(target + at), sizeof(Word)) - address_of(target);
+         translation_.has_moves() && word + sizeof(Word) <= std::min(end, recorded.size); word += sizeof(Word)) {
+      if (const auto value = load<Word>(target + word); looks_like_address(value)) {
+        store(target + word, translation_.actual_address(value));
+      }
+    }
+    at = end + Patch::kGranule;
+  }
+}
+
+void Delivery::read_data(const Note& data, Rows target) {
+  if (data.kind == NoteKind::bytes && data.bytes.size() == target.size()) return target.scatter(data.bytes);
+  if (data.kind != NoteKind::pieces || data.bytes.size() != divide_up(target.size(), kPieceSize) * sizeof(Digest)) {
+    throw_malformed(trace_path_);
+  }
+  // Opened each time, since the program may close any descriptor.
+  const File file(trace_path_, O_RDONLY);
+  thread_local PieceReader reader;
+  Buffer scattered;
+  for (std::size_t i = 0; target.left() > 0; ++i) {
+    const auto offset = piece_offsets_.find(load<Digest>(&data.bytes[i * sizeof(Digest)]));
+    if (offset == piece_offsets_.end()) throw Failure("{} is cut short: a download's data is missing", trace_path_);
+    const std::size_t size = std::min(target.left(), kPieceSize);
+    if (target.is_contiguous_for(size)) {
+      reader.read(file, offset->second, target.next(size));
+    } else {
+      scattered.resize(size);
+      reader.read(file, offset->second, scattered);
+      target.scatter(scattered);
+    }
+  }
+}
+
+bool Delivery::has_fingerprint(const Rows& rows, const note::Fingerprint& recorded) {
+  if (exact_digest(rows) == recorded.exact) return true;
+  const auto lookup = [&](Word pointer) {
+    const std::scoped_lock lock(runtime_.mutex);
+    return translation_.recorded_address(pointer);
+  };
+  return fingerprint(rows, lookup, {Address{1} << 44, Address{1} << 47}).loose == recorded.loose;
+}
+
+std::string Delivery::first_difference(const Note& kept, Rows actual) {
+  Buffer before(actual.size());
+  Buffer now(actual.size());
+  read_data(kept, Rows(before));
+  actual.gather(now);
+  const auto offset = static_cast<std::size_t>(std::ranges::mismatch(before, now).in1 - before.begin());
+  if (offset == before.size()) throw_malformed(trace_path_);
+  std::size_t count = 0;
+  for (std::size_t i = offset; i < before.size(); ++i) count += before[i] != now[i] ? 1U : 0U;
+  return formatted("{} of {} differ, the first at offset {}: recorded {:#04x}, actual {:#04x}", count, before.size(),
+                   offset, std::to_integer<int>(before[offset]), std::to_integer<int>(now[offset]));
+}
+
+Delivery::Difference Delivery::upload(const note::Upload& recorded, const Activity::Source& actual,
+                                      const std::optional<Note>& kept, bool compare) {
+  if (compare && recorded.size != actual.rows.size()) {
+    return formatted("the upload: recorded {} bytes, actual {}", recorded.size, actual.rows.size());
+  }
+  if (compare && (recorded.flags & note::Upload::kUnstable) == 0 &&
+      !has_fingerprint(actual.rows, recorded.fingerprint)) {
+    if (kept) return "the uploaded bytes: " + first_difference(*kept, actual.rows);
+    return formatted(
+        "the {} uploaded bytes: recorded digest {:016x}, actual {:016x} (record with --keep-uploads to see "
+        "which differ)",
+        recorded.size, recorded.fingerprint.exact, exact_digest(actual.rows));
+  }
+  if ((recorded.flags & note::Upload::kLocal) != 0 && actual.destination) {
+    Rows destination = *actual.destination;
+    for (Rows source = actual.rows; source.left() > 0;) destination.scatter(source.next(source.left()));
+  }
+  return std::nullopt;
+}
+
+Delivery::Difference Delivery::kernel_input(const note::KernelInput& recorded) {
+  std::unique_lock lock(runtime_.mutex);
+  const auto region = regions_.find(recorded.region);
+  if (region == regions_.end()) return std::nullopt;
+  const Bytes memory = region->second.memory;
+  lock.unlock();
+  if (has_fingerprint(Rows(memory), recorded.fingerprint)) return std::nullopt;
+  return formatted(
+      "the {} of host-visible memory at {:#x}, which the kernel can read: recorded digest {:016x}, actual "
+      "{:016x}",
+      size_text(memory.size()), address_of(memory.data()), recorded.fingerprint.exact, exact_digest(Rows(memory)));
+}
+
+}  // namespace hiptape

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "device/runtime/runtime.hpp"
+#include "replay/capture/fingerprint.hpp"
+#include "replay/format/catalog.hpp"
+#include "replay/format/piece.hpp"
+#include "replay/play/translation.hpp"
+
+namespace hiptape {
+
+// What the model saw the current call do, in order. The record's notes are matched with these.
+struct Activity {
+  struct Destination {
+    Rows rows;
+    std::uint64_t allocation;  // Its serial; 0 for pageable memory.
+  };
+  struct Source {
+    Rows rows;
+    std::optional<Rows> destination;
+  };
+
+  std::vector<Allocation> allocations;
+  std::vector<Source> uploads;
+  std::vector<Destination> downloads;
+  std::vector<HostCall> callbacks;
+  std::vector<std::uint64_t> unregistered;  // Regions that go when the call has delivered what they are due.
+  std::vector<Word> pageable_downloads;     // Likewise.
+  std::size_t allocations_used = 0, uploads_used = 0, downloads_used = 0, callbacks_used = 0;
+
+  bool empty() const {
+    return allocations.empty() && uploads.empty() && downloads.empty() && callbacks.empty() && unregistered.empty();
+  }
+  void clear();
+};
+
+// Moves recorded data into the program's memory, and checks what the program uploads. It writes only where the
+// program's own calls said that data may go, whatever the trace says. Its methods take the Runtime's lock.
+//
+// Those that return text return a difference, or nothing.
+class Delivery {
+ public:
+  using Difference = std::optional<std::string>;
+
+  Delivery(Runtime& runtime, Translation& translation, std::string trace_path)
+      : runtime_(runtime), translation_(translation), trace_path_(std::move(trace_path)) {}
+
+  void set_pieces(std::span<const PieceLocation> pieces);
+
+  void allocated(const note::Allocated& recorded, const Allocation& actual);
+  void releasing(const Allocation& allocation, Activity* activity);  // The lock is held already.
+  Difference download_issued(const note::DownloadIssued& recorded, const Activity::Destination& actual,
+                             Activity& activity, bool lasts);
+  void download(const note::Download& recorded, const Note& data);
+  void patch(const note::Patch& recorded, const Note& data);
+  Difference upload(const note::Upload& recorded, const Activity::Source& actual, const std::optional<Note>& kept,
+                    bool compare);
+  Difference kernel_input(const note::KernelInput& recorded);
+  void finish_call(const Activity& activity);
+
+ private:
+  struct Region {
+    MutableBytes memory;
+    std::uint64_t allocation;
+  };
+
+  bool has_fingerprint(const Rows& rows, const note::Fingerprint& recorded);
+  void read_data(const Note& data, Rows target);
+  std::string first_difference(const Note& kept, Rows actual);
+  void drop_region(std::uint64_t allocation);
+
+  Runtime& runtime_;
+  Translation& translation_;
+  const std::string trace_path_;
+  std::unordered_map<Digest, Word, DigestHash> piece_offsets_;  // Fixed before any call.
+
+  // Guarded by the Runtime's mutex.
+  std::unordered_map<Word, Region> regions_;
+  std::unordered_map<std::uint64_t, Word> region_names_;  // By allocation.
+  std::unordered_map<Word, Activity::Destination> downloads_;
+};
+
+}  // namespace hiptape

@@ -1,0 +1,66 @@
+#include "replay/play/lane.hpp"
+
+namespace hiptape {
+namespace {
+
+constexpr std::size_t kLongestWindow = kMiB;  // In words. A longer one loses its start to a search for its end.
+
+}  // namespace
+
+void PlayingLane::reach(Word index, Stage stage) const {
+  const Word reached = position_of(index, stage);
+  if (reached > position()) progress().position.store(reached, std::memory_order_release);
+}
+
+bool PlayingLane::load(Entry& entry) {
+  if (entry.index >= info.records) return false;
+  if (!connection_) {
+    connection_.emplace(arena_);
+    connection_->send_now(Topic::read_lane, {{info.id}});
+  }
+  const std::optional<Message> records = connection_->receive();
+  if (!records) throw Failure("the hiptape process has stopped reading the trace");
+  buffer_.drop_front(cursor_.offset);
+  entry.offset -= cursor_.offset;  // `entry` may be the cursor itself.
+  cursor_.offset = 0;
+  buffer_.add(records->words.subspan(1));
+  const bool is_last = records->words[0] != 0;
+  if (is_last) connection_.reset();
+  return true;
+}
+
+std::optional<PlayingLane::Entry> PlayingLane::next_required() {
+  for (Entry entry = cursor_; entry.index < info.required_end && has_record_at(entry); entry = after(entry)) {
+    if (at(entry).is_required()) return entry;
+    if (entry.offset - cursor_.offset > kLongestWindow) skip_to(entry);
+  }
+  return std::nullopt;
+}
+
+void PlayingLane::skip_to(Entry entry) {
+  for (; cursor_.index < entry.index; cursor_ = after(cursor_)) {
+    const Record record = at(cursor_);
+    if (!record.has(Record::kTaken) && record.api().is(trait::Poll) && record.notes().find(NoteKind::settled, 0)) {
+      passed_over.add(record.words());
+    }
+  }
+}
+
+void PlayingLane::take(const Entry& entry, Words& copy) {
+  const Record record = at(entry);
+  copy.truncate(0);
+  copy.add(record.words());
+  set_flag(entry, Record::kTaken);
+  if (record.is_required()) {
+    skip_to(entry);
+    progress().required_end.store(entry.index + 1, std::memory_order_relaxed);
+  }
+  // Records that the program no longer asks for must not hold the window back.
+  while (cursor_.index <= entry.index &&
+         (at(cursor_).has(Record::kTaken) || entry.index - cursor_.index > kHorizon / 2)) {
+    skip_to(after(cursor_));
+  }
+  while (cursor_.offset < buffer_.size() && at(cursor_).has(Record::kTaken)) cursor_ = after(cursor_);
+}
+
+}  // namespace hiptape

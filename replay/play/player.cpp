@@ -1,0 +1,277 @@
+#include "replay/play/player.hpp"
+
+#include "device/profile/catalogue.hpp"
+#include "device/support/text.hpp"
+#include "replay/capture/identity.hpp"
+#include "replay/play/patience.hpp"
+
+namespace hiptape {
+namespace {
+
+constexpr Word kAlwaysValid = UINT64_MAX;
+constexpr std::size_t kMaxMemos = 4096;
+constexpr std::size_t kMaxLanesSearched = 256;
+
+Word memo_key(const Record& actual) {
+  return hash64(std::as_bytes(actual.words().subspan(Record::kHeaderWords)), to_word(actual.api_id()));
+}
+
+}  // namespace
+
+Player::Player(RuntimeOptions runtime_options, Arena& arena, PlayerOptions options)
+    : arena_(arena),
+      options_(std::move(options)),
+      mock_(new MockEngine({[this](const Runtime&) {
+                              std::vector<Profile> devices;
+                              for (const auto& assignments : process_->directory.devices) {
+                                devices.push_back(Profile::from_assignments(assignments));
+                              }
+                              return devices;
+                            },
+                            options_.kernel_times, true})),
+      runtime_(std::move(runtime_options), std::unique_ptr<Engine>(mock_)),
+      identity_(own_identity(runtime_.options)) {
+  runtime_.add_observer(*this);
+  process();
+}
+
+void Player::after_fork() {
+  runtime_.after_fork();
+  identity_.parent = process_->directory.process;
+  identity_.fork_number = std::exchange(forks_, 0);
+  // The old one is the parent's, and other threads may have held its locks.
+  std::ignore = std::exchange(process_, std::make_unique<Process>()).release();
+  this_thread().tape.reset();
+}
+
+Player::Process& Player::process() {
+  std::call_once(process_->claimed, [&] { claim_process(); });
+  return *process_;
+}
+
+void Player::claim_process() {
+  Process& process = *process_;
+  const std::optional<Words> reply = ask(arena_, Topic::claim_process, message_of(identity_));
+  if (!reply) throw Failure("the hiptape process has stopped answering");
+  WordReader reader(reply->span());
+  process.directory = read<Directory>(reader);
+  delivery_.set_pieces(std::exchange(process.directory.pieces, {}));
+  for (const Kernel& kernel : process.directory.kernels) process.names.emplace(kernel.identity, kernel);
+  for (const LaneInfo& info : process.directory.lanes) {
+    PlayingLane& lane = process.lanes.emplace_back(arena_, info);
+    process.lanes_by_id[info.id] = &lane;
+    if (!info.is_callbacks) process.lanes_by_thread.emplace(info.thread_key, &lane);
+  }
+  process.matcher.emplace(runtime_, translation_, options_.ignore, arena_);
+  process.patience = Patience::kUsual;
+}
+
+Player::Tape& Player::tape_of(ThreadState& thread) {
+  if (thread.tape) return attached<Tape>(thread.tape);
+  auto tape = std::make_shared<Tape>(*this);
+  const auto [first, last] = process().lanes_by_thread.equal_range(hiptape_thread.key);
+  for (auto entry = first; entry != last && tape->lane == nullptr; ++entry) {
+    if (!entry->second->claimed.exchange(true)) tape->lane = tape->own_lane = entry->second;
+  }
+  thread.tape = tape;
+  return *tape;
+}
+
+void Player::Tape::named(const Kernel& named_kernel) {
+  const bool is_variable =
+      named_kernel.code_digest == 0 && named_kernel.code_size == 0 && named_kernel.arguments.empty();
+  if (!is_variable) kernel = &named_kernel;
+  const Word code = named_kernel.identity ^ named_kernel.code_digest;
+  if (std::exchange(last_code_checked, code) != code) player.check_code(named_kernel);
+}
+
+void Player::check_code(const Kernel& kernel) {
+  Process& process = *process_;
+  const std::scoped_lock lock(process.mutex);
+  if (!process.codes_checked.insert(kernel.identity ^ kernel.code_digest).second) return;
+  const bool is_new = process.names.emplace(kernel.identity, kernel).second;
+  const auto is_same = [&](const Kernel& recorded) {
+    return recorded.identity == kernel.identity && recorded.code_digest == kernel.code_digest;
+  };
+  if (is_new || options_.ignore.kernel_code() || std::ranges::any_of(process.directory.kernels, is_same)) return;
+  say("note: the machine code of {} has changed since the recording; its results are the old code's",
+      demangle(kernel.name));
+}
+
+void Player::call(Call& call) {
+  if (call.api.is(trait::Local) || has_left_.load(std::memory_order_relaxed)) {
+    if (call.api.id == ApiId::__hipUnregisterFatBinary) finish_callbacks();
+    return runtime_.call(call);
+  }
+  Tape& tape = tape_of(*call.thread);
+  tape.kernel = nullptr;
+  encode_inputs(call, runtime_, tape, tape.actual);
+  if (call.api.is(trait::Query)) {
+    answer_query(tape, call);
+  } else {
+    find_required(tape, attempt_of(tape, call));
+    ++tape.required_calls;
+    answer(tape, call);
+  }
+  if (!call.api.is(trait::Query) || call.api.is(trait::Poll)) tape.is_polling = call.error() == Error::NotReady;
+}
+
+Attempt Player::attempt_of(const Tape& tape, const Call& call) {
+  return {Record(tape.actual.data()), tape.kernel, tape.kernel != nullptr ? call.args[0] : 0};
+}
+
+// The lane's lock is held.
+void Player::take(Tape& tape, PlayingLane& lane, const PlayingLane::Entry& entry) {
+  lane.take(entry, tape.taken.words);
+  tape.taken.lane = &lane;
+  tape.taken.index = entry.index;
+  tape.clock.passed(tape.taken.record().end());
+  if (lane.passed_over.empty()) return;
+  tape.passed_over.add(lane.passed_over.span());
+  lane.passed_over.truncate(0);
+}
+
+bool Player::take_required(Tape& tape, PlayingLane& lane, const Attempt& attempt) {
+  const std::scoped_lock lock(lane.mutex);
+  const std::optional<PlayingLane::Entry> entry = lane.next_required();
+  if (!entry || !process_->matcher->matches(lane.at(*entry), attempt)) return false;
+  take(tape, lane, *entry);
+  tape.lane = &lane;
+  return true;
+}
+
+// Another thread may have made the call in the recording: whichever came first to a call_once, or to a job queue.
+void Player::find_required(Tape& tape, const Attempt& attempt) {
+  if (tape.lane != nullptr && take_required(tape, *tape.lane, attempt)) return;
+  if (tape.own_lane != nullptr && take_required(tape, *tape.own_lane, attempt)) return;
+  const bool in_callback = tape.own_lane != nullptr && tape.own_lane->info.is_callbacks;
+  for (Patience patience; !in_callback;) {
+    std::size_t searched = 0;
+    for (PlayingLane& lane : process_->lanes) {
+      if (lane.info.is_callbacks || !lane.has_required_left()) continue;
+      if (take_required(tape, lane, attempt)) return;
+      if (&lane != tape.own_lane && ++searched == kMaxLanesSearched) break;
+    }
+    // Others may yet bring the call to the front of a lane, or end the process, as they did in the recording.
+    const bool has_company = hiptape_process.program_threads > 1;
+    const bool may_outlive_main = hiptape_thread.key != 0 && (tape.own_lane == nullptr || !tape.own_lane->info.ended);
+    if (!has_company || (searched == 0 && tape.lane == tape.own_lane && !may_outlive_main) || !patience.pause()) break;
+  }
+  find_no_record(tape, attempt);
+}
+
+template <class Predicate>
+bool Player::take_optional(Tape& tape, Predicate matches) {
+  const auto take_from = [&](PlayingLane& lane) {
+    const std::scoped_lock lock(lane.mutex);
+    const std::optional<PlayingLane::Entry> entry = lane.find_optional(matches);
+    if (entry) take(tape, lane, *entry);
+    return entry.has_value();
+  };
+  if (tape.own_lane != nullptr && tape.own_lane != tape.lane && take_from(*tape.own_lane)) return true;
+  return tape.lane != nullptr && take_from(*tape.lane);
+}
+
+void Player::answer_query(Tape& tape, Call& call) {
+  const Attempt attempt = attempt_of(tape, call);
+  const Api& api = call.api;
+  // The model knows the last error, and what a poll that comes to nothing says is worth nothing later.
+  const bool can_be_recalled = api.has_outputs || api.returns != Returns::status;
+  const Word key = can_be_recalled ? memo_key(attempt.record) : 0;
+  if (take_optional(tape, [&](const Record& recorded) { return process_->matcher->matches(recorded, attempt); })) {
+    answer(tape, call);
+    if (!can_be_recalled || call.error() == Error::NotReady) return;
+    if (tape.memos.size() >= kMaxMemos) tape.memos.clear();
+    Memo& memo = tape.memos[key];
+    std::swap(memo.words, tape.taken.words);
+    memo.valid_for = api.is(trait::Constant) ? kAlwaysValid : tape.required_calls;
+  } else if (can_be_recalled && recall_answer(tape, attempt, key)) {
+    write_outputs(tape.taken.record(), call, false);
+    runtime_.note_result(call);
+  } else {
+    runtime_.call(call);
+    if (call.error() != Error::Success) return;
+    if (api.is(trait::Poll)) deliver_next_wait(tape);
+    if (api.is(trait::Measured)) ++arena_.modelled_answers;
+  }
+}
+
+// Looks for the same query before, or if its answer is constant, after.
+bool Player::recall_answer(Tape& tape, const Attempt& attempt, Word key) {
+  tape.taken.words.truncate(0);
+  const auto memo = tape.memos.find(key);
+  if (memo != tape.memos.end() && memo->second.valid_for >= tape.required_calls) {
+    tape.taken.words.add(memo->second.words.span());
+    return true;
+  }
+  if (!attempt.record.api().is(trait::Constant) || !tape.searched_ahead.insert(key).second) return false;
+  std::size_t searched = 0;
+  for (PlayingLane& lane : process_->lanes) {
+    if (lane.info.is_callbacks || (&lane != tape.lane && ++searched > kMaxLanesSearched)) continue;
+    const std::scoped_lock lock(lane.mutex);
+    const auto entry = lane.find_loaded([&](const Record& recorded) {
+      return !recorded.has(Record::kUnfinished) && process_->matcher->matches(recorded, attempt);
+    });
+    if (!entry) continue;
+    tape.taken.words.add(lane.at(*entry).words());
+    Memo& found = tape.memos[key] = {{}, kAlwaysValid};
+    found.words.add(tape.taken.words.span());
+    return true;
+  }
+  return false;
+}
+
+// The model has told a poll that work is done, so the host may look at what the coming wait would have brought.
+void Player::deliver_next_wait(Tape& tape) {
+  if (tape.lane == nullptr) return;
+  Words& record = tape.taken.words;
+  {
+    const std::scoped_lock lock(tape.lane->mutex);
+    const std::optional<PlayingLane::Entry> entry = tape.lane->next_required();
+    if (!entry || !tape.lane->at(*entry).api().is(trait::Waits) || tape.lane->at(*entry).has(Record::kDelivered))
+      return;
+    record.truncate(0);
+    record.add(tape.lane->at(*entry).words());
+    tape.lane->set_flag(*entry, Record::kDelivered);
+    tape.lane->reach(entry->index, Stage::issued);
+  }
+  deliver(tape, Record(record.data()).notes(), false);
+}
+
+Nanoseconds Player::read_clock(clockid_t clock, Nanoseconds reading) try {
+  Tape& tape = tape_of(this_thread());
+  const auto is_reading = [&](const Record& recorded) {
+    return recorded.api_id() == ApiId::clock_gettime && recorded.params()[0] == to_word(clock) &&
+           !recorded.has(Record::kUnfinished);
+  };
+  if (has_left_) return tape.clock.extra(clock, reading, process_->directory.session, std::nullopt);
+  if (take_optional(tape, is_reading)) {
+    tape.taken.lane->reach(tape.taken.index, Stage::done);
+    const auto value = static_cast<Nanoseconds>(tape.taken.record().result());
+    deliver_passed_over(tape);
+    return tape.clock.recorded(clock, value, reading);
+  }
+  std::optional<Nanoseconds> next;
+  if (tape.lane != nullptr) {
+    const std::scoped_lock lock(tape.lane->mutex);
+    if (const auto entry = tape.lane->first_untaken()) next = tape.lane->at(*entry).start();
+  }
+  return tape.clock.extra(clock, reading, process_->directory.session, next);
+} catch (const Failure& failure) {
+  give_up(&arena_, failure);
+}
+
+// A sleep between polls is a wait for the GPU.
+bool Player::skips_sleep() {
+  const std::shared_ptr<Attachment>& tape = this_thread().tape;
+  return tape && !has_left_ && attached<Tape>(tape).is_polling;
+}
+
+void Player::leave_trace() {
+  if (has_left_.exchange(true)) return;
+  arena_.left_trace = arena_.simulated = true;
+  const std::scoped_lock lock(runtime_.mutex);
+  mock_->wake();
+}
+
+}  // namespace hiptape

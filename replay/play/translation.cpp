@@ -1,0 +1,46 @@
+#include "replay/play/translation.hpp"
+
+namespace hiptape {
+
+void Translation::relocate(Address actual, Address recorded, std::uint64_t size) {
+  to_recorded_[actual] = {recorded, size};
+  to_actual_[recorded] = {actual, size};
+}
+
+void Translation::forget(Address actual) {
+  const auto move = to_recorded_.extract(actual);
+  const auto back = move ? to_actual_.find(move.mapped().to) : to_actual_.end();
+  if (back != to_actual_.end() && back->second.to == actual) to_actual_.erase(back);
+}
+
+std::optional<Address> Translation::apply(const Moves& moves, Address address) {
+  auto move = moves.upper_bound(address);
+  if (move == moves.begin()) return std::nullopt;
+  const Address offset = address - (--move)->first;
+  // A pointer to the end counts, as the bound of a range.
+  return offset <= move->second.size ? std::optional(move->second.to + offset) : std::nullopt;
+}
+
+Word Translation::recorded_handle(Word actual) const {
+  const auto found = handles_.find(actual);
+  return found == handles_.end() ? actual : found->second;
+}
+
+std::optional<Address> Translation::recorded_address(Address actual) const {
+  if (allocations_.locate(actual).is_pageable()) return std::nullopt;
+  return apply(to_recorded_, actual).value_or(actual);
+}
+
+Address Translation::actual_address(Address recorded) const { return apply(to_actual_, recorded).value_or(recorded); }
+
+bool Translation::is_recorded_allocation(Address recorded) const {
+  return kQuietRange.contains(recorded) || recorded_address(actual_address(recorded)) == recorded;
+}
+
+bool Translation::is_same_pointer(Address recorded, Address actual) const {
+  if (recorded == actual || apply(to_recorded_, actual) == recorded) return true;
+  if (recorded == 0 || actual == 0 || kQuietRange.contains(actual)) return false;
+  return allocations_.locate(actual).is_pageable() && !is_recorded_allocation(recorded);
+}
+
+}  // namespace hiptape

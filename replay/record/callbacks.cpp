@@ -1,0 +1,118 @@
+// Recording callbacks. Each stream's callbacks have a lane, whichever thread the runtime runs them on.
+#include "replay/record/recorder.hpp"
+
+namespace hiptape {
+
+struct Recorder::CallbackLane {
+  std::unique_ptr<RecordingLane> lane;
+  Word enqueued = 0;
+};
+
+// Stands in for one of the program's callbacks. A graph may run it many times.
+struct Recorder::Callback {
+  struct Run {
+    std::shared_ptr<CallbackLane> lane;
+    Word number;
+    Frontier finished_before;
+    LaneId enqueuer;
+    std::shared_ptr<Mark> end;
+  };
+
+  Recorder& recorder;
+  HostCall original;
+  // Guarded by the Runtime's mutex.
+  std::deque<Run> runs = {};
+  bool was_enqueued = false;
+  bool runs_once = false;  // The call that was given it enqueued it, and has returned.
+  bool has_run = false;
+};
+
+Recorder::Callback* Recorder::wrap_callback(Call& call) {
+  const int data = call.find(Kind::user_data);
+  const int with_status = call.find(Kind::stream_callback);
+  const int function = std::max(with_status, call.find(Kind::host_function));
+  if (data < 0 || function < 0 || call.args[function] == 0) return nullptr;
+  auto* callback = new Callback{*this, {.user_data = from_word<void*>(call.args[data])}};
+  if (with_status >= 0) {
+    callback->original.stream_callback = from_word<StreamCallback>(call.args[function]);
+    call.args[function] = to_word(&stream_trampoline);
+  } else {
+    callback->original.host_function = from_word<HostFunction>(call.args[function]);
+    call.args[function] = to_word(&host_trampoline);
+  }
+  call.args[data] = to_word(callback);
+  return callback;
+}
+
+// One that a graph has captured stays for good.
+void Recorder::release_callback(Callback* callback, bool call_succeeded) {
+  Recorder& recorder = callback->recorder;
+  const std::scoped_lock lock(recorder.runtime_.mutex);
+  callback->runs_once = callback->was_enqueued;
+  if (!call_succeeded) recorder.unfinished_callbacks_ -= static_cast<int>(callback->runs.size());
+  if (!call_succeeded || callback->has_run) delete callback;
+}
+
+void Recorder::enqueuing(Caller& caller, const Stream& stream, const HostCall& call) {
+  Tape* tape = open_tape(caller);
+  if (tape == nullptr || (call.stream_callback != stream_trampoline && call.host_function != host_trampoline)) return;
+  std::shared_ptr<CallbackLane>& lane = callback_lanes_[&stream];
+  if (!lane) lane = std::make_shared<CallbackLane>(CallbackLane{open_lane(0, true)});
+  if (!lane->lane) return;
+
+  Callback::Run run{lane, ++lane->enqueued, {}, tape->lane->id(), std::make_shared<Mark>()};
+  tracks_.cover(run.finished_before, stream);
+  tracks_.add_callback(stream, run.end);
+  add_note(tape->lane->notes(), note::CallbackEnqueued{lane->lane->id(), run.number});
+  auto& callback = *static_cast<Callback*>(call.user_data);
+  callback.runs.push_back(std::move(run));
+  callback.was_enqueued = true;
+  ++unfinished_callbacks_;
+}
+
+void Recorder::stream_trampoline(Handle stream, Error status, void* callback) {
+  static_cast<Callback*>(callback)->recorder.run_callback(*static_cast<Callback*>(callback), stream, status);
+}
+
+void Recorder::host_trampoline(void* callback) { stream_trampoline(Handle::null, Error::Success, callback); }
+
+void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
+  const RuntimeScope inside;
+  HostCall original = callback.original;
+  original.stream = stream;
+  std::unique_lock lock(runtime_.mutex);
+  if (callback.runs.empty()) {
+    lock.unlock();
+    return original.run(status);
+  }
+  const Callback::Run run = std::move(callback.runs.front());
+  callback.runs.pop_front();
+  ThreadState& thread = this_thread();
+  if (!thread.tape) thread.tape = std::make_shared<Tape>();
+  RecordingLane& lane = *run.lane->lane;
+
+  Word arguments[] = {run.number, to_word(stream), to_word(status)};
+  const Call entry{.api = api_at(ApiIndex::callback), .args = arguments, .thread = &thread};
+  lane.begin(entry, runtime_);
+  // Replay starts it no earlier than here: the program may count on its not having run yet.
+  lane.add_after({run.enqueuer, arena_.lanes[run.enqueuer].position.load(std::memory_order_relaxed)});
+  lane.add_after(last_callback_end_);
+  if (status == Error::Success) tracks_.settle(run.finished_before, lane, runtime_.memory);
+  lane.end(entry);
+  lock.unlock();
+
+  RecordingLane* const before = std::exchange(attached<Tape>(thread.tape).lane, &lane);
+  original.run(status);
+  attached<Tape>(thread.tape).lane = before;
+
+  lock.lock();
+  const Call exit{.api = api_at(ApiIndex::callback_return), .args = nullptr, .thread = &thread};
+  lane.begin(exit, runtime_);
+  last_callback_end_ = *run.end = lane.mark(Stage::done);
+  lane.end(exit);
+  --unfinished_callbacks_;
+  callback.has_run = true;
+  if (callback.runs_once) delete &callback;
+}
+
+}  // namespace hiptape

@@ -1,0 +1,80 @@
+#include "replay/record/lane.hpp"
+
+#include <x86intrin.h>
+
+#include "device/host.hpp"
+#include "replay/format/piece.hpp"
+
+namespace hiptape {
+namespace {
+
+LaneId new_lane_id(Arena& arena) {
+  const LaneId id = arena.lane_count++;
+  if (id >= Arena::kMaxLanes) throw Failure("the program has passed the limit of {} threads", Arena::kMaxLanes);
+  return id;
+}
+
+// The hiptape process turns these two into the program's time, which keeps that work out of the program.
+void stamp(Word& timestamp, Word& skipped_time) {
+  timestamp = __rdtsc();
+  skipped_time = to_word(hiptape_process.skipped_time.load(std::memory_order_relaxed));
+}
+
+}  // namespace
+
+RecordingLane::RecordingLane(Arena& arena, ProcessId process, Word thread_key, bool is_callbacks, SentPieces& pieces)
+    : id_(new_lane_id(arena)), connection_(arena), position_(arena.lanes[id_].position), pieces_(pieces) {
+  connection_.send(Topic::lane, {{id_, process, thread_key, to_word(is_callbacks)}});
+}
+
+void RecordingLane::begin(const Call& call, Runtime& runtime) {
+  encode_inputs(call, runtime, *this, words_);
+  stamp(words_[Record::kStart], words_[Record::kDuration]);
+  connection_.send(Topic::call_begun, words_.span());
+  position_.store(position_of(index_, Stage::entered), std::memory_order_relaxed);
+  words_.truncate(CallEnded::kWords);
+  open_ = true;
+}
+
+void RecordingLane::end(const Call& call) {
+  // A text's address means nothing later; its note holds the text.
+  words_[CallEnded::kResult] = call.api.returns == Returns::text ? 0 : call.result;
+  words_[CallEnded::kFlags] = call.unmodelled ? Word{Record::kUnmodelled} : 0;
+  stamp(words_[CallEnded::kTimestamp], words_[CallEnded::kSkippedTime]);
+  if (words_.size() > Record::kMaxWords / 2) throw Failure("{} moved more data than a trace can hold", call.api.name);
+  connection_.send(Topic::call_ended, words_.span());
+  position_.store(position_of(index_++, Stage::done), std::memory_order_relaxed);
+  open_ = false;
+}
+
+void RecordingLane::add_after(const Mark& mark) {
+  if (mark.position == 0 || mark.lane == id_ || std::exchange(last_after_, mark) == mark) return;
+  add_note(words_, note::After{mark.lane, mark.position});
+}
+
+void RecordingLane::add_data(Rows rows) {
+  const auto next = [&](std::size_t size) -> Bytes {
+    if (rows.is_contiguous_for(size)) return rows.next(size);
+    gathered_.resize(size);
+    rows.gather(gathered_);
+    return gathered_;
+  };
+  if (rows.size() < kMaxInlineData) return add_note(words_, NoteKind::bytes, 0, next(rows.size()));
+  words_.add(note_head(NoteKind::pieces, 0, divide_up(rows.size(), kPieceSize) * sizeof(Digest)));
+  while (rows.left() > 0) {
+    const Bytes piece = next(std::min(rows.left(), kPieceSize));
+    const Digest digest = hash128(piece);
+    words_.add({{digest.low, digest.high}});
+    if (pieces_.contains(digest)) continue;
+    connection_.send_slowly(Topic::piece, {{digest.low, digest.high, piece.size()}}, piece);
+    pieces_.add(digest);
+  }
+}
+
+void RecordingLane::named(const Kernel& kernel) {
+  const Word key = kernel.identity ^ kernel.code_digest;
+  if (std::exchange(last_named_, key) == key || !named_.insert(key).second) return;
+  connection_.send(Topic::kernel, message_of(kernel).span());
+}
+
+}  // namespace hiptape

@@ -1,0 +1,195 @@
+// The recorder as the Runtime's observer: which host memory each call reads, writes, or opens to a kernel.
+#include <unordered_set>
+
+#include "replay/record/recorder.hpp"
+
+namespace hiptape {
+namespace {
+
+Reach::Node node_of(const Allocation& allocation) {
+  return allocation.is_variable && !allocation.is_host_visible() ? Reach::kVariables : allocation.serial;
+}
+
+}  // namespace
+
+// Null unless the call is being recorded.
+Recorder::Tape* Recorder::open_tape(const Caller& caller) {
+  auto* tape = static_cast<Tape*>(caller.thread.tape.get());
+  return tape != nullptr && tape->lane != nullptr && tape->lane->is_open() ? tape : nullptr;
+}
+
+void Recorder::allocated(Caller& caller, const Allocation& allocation) {
+  Tape* tape = open_tape(caller);
+  // A device variable is placed by whichever call first needs it, so that is no part of the call.
+  if (tape == nullptr || node_of(allocation) == Reach::kVariables) return;
+  const Word name = allocation.is_host_visible() ? tape->lane->new_name() : 0;
+  add_note(tape->lane->notes(), note::Allocated{allocation.address, allocation.size, to_word(allocation.kind), name});
+  if (!allocation.is_host_visible()) return;
+  regions_[allocation.serial] = std::make_shared<Region>(allocation, name);
+  region_hull_ = {std::min(region_hull_.begin, allocation.address),
+                  std::max(region_hull_.end, allocation.address + allocation.size)};
+  if (allocation.is_variable) reach_.add(Reach::kVariables, allocation.serial);
+}
+
+void Recorder::releasing(Caller& caller, const Allocation& allocation) {
+  if (allocation.is_variable) return;
+  if (Tape* tape = open_tape(caller)) {
+    add_note(tape->lane->notes(), note::Released{allocation.size, to_word(allocation.kind)});
+  }
+  reach_.remove(allocation.serial);
+  if (!allocation.is_host_visible()) return;
+  // Unregistered memory stays, and the host may read what kernels left there.
+  const auto region = regions_.extract(allocation.serial);
+  if (region && allocation.kind != MemoryKind::registered) region.mapped()->forget_memory();
+}
+
+void Recorder::closing(Caller&, const Stream& stream) {
+  tracks_.close(stream);
+  callback_lanes_.erase(&stream);
+}
+
+void Recorder::closing(Caller&, const Event& event) { tracks_.close(event); }
+
+std::shared_ptr<Region> Recorder::region_of(const Place& place) const {
+  const auto found =
+      place.is_pageable() || !place.is_on_host() ? regions_.end() : regions_.find(place.allocation->serial);
+  return found == regions_.end() ? nullptr : found->second;
+}
+
+// As an AllocationLookup, for bytes that go to `holder`.
+std::optional<Word> Recorder::follow_pointer(std::optional<Reach::Node> holder, Word pointer) {
+  const Allocation* allocation = runtime_.memory.locate(pointer).allocation;
+  if (allocation == nullptr) return std::nullopt;
+  if (holder) reach_.add(*holder, node_of(*allocation));
+  return pointer;
+}
+
+void Recorder::add_transfer(const Caller& caller, Tape& tape, const Stream& stream, const Place& to,
+                            const Extent& extent, bool is_local) {
+  RecordingLane& lane = *tape.lane;
+  Transfer transfer{Rows(to, extent), std::nullopt, region_of(to)};
+  if (transfer.region) transfer.region->touch(lane, Stage::issued);
+  if (!is_local) transfer.download = lane.new_name();
+  add_note(lane.notes(), note::DownloadIssued{transfer.download.value_or(0), extent.volume()});
+  // A copy call waits for a pageable destination. A graph's copy does not.
+  if (to.is_pageable() && caller.call.api.family != Family::graph)
+    return tape.pageable_downloads.push_back(std::move(transfer));
+  tracks_.add(stream, std::move(transfer));
+}
+
+void Recorder::enqueuing(Caller& caller, const Stream& stream, const Copy& copy) {
+  Tape* tape = open_tape(caller);
+  if (tape == nullptr) return;
+  const std::optional<Reach::Node> target =
+      copy.to.is_pageable() ? std::nullopt : std::optional(node_of(*copy.to.allocation));
+  if (target && !copy.from.is_pageable()) reach_.inherit(*target, node_of(*copy.from.allocation));
+
+  bool is_local = false;
+  if (copy.from.is_on_host()) {
+    const std::shared_ptr<Region> source = region_of(copy.from);
+    const std::shared_ptr<Region> destination = region_of(copy.to);
+    if (source) source->touch(*tape->lane, Stage::issued);
+    tape->lane->add_after(last_callback_end_);
+    const bool stable = unfinished_callbacks_ == 0 && (!source || source->is_idle());
+    is_local = stable && copy.to.is_on_host() && (!destination || destination->is_idle());
+    const Word flags = (stable ? 0 : note::Upload::kUnstable) | (is_local ? note::Upload::kLocal : 0);
+    tape->uploads.push_back({Rows(copy.from, copy.extent), flags, target, region_hull_});
+  }
+  if (copy.to.is_on_host()) add_transfer(caller, *tape, stream, copy.to, copy.extent, is_local);
+}
+
+void Recorder::enqueuing(Caller& caller, const Stream& stream, const Fill& fill) {
+  Tape* tape = open_tape(caller);
+  if (tape != nullptr && fill.to.is_on_host()) add_transfer(caller, *tape, stream, fill.to, fill.extent, false);
+}
+
+// The allocations that the launch hands to its kernel. Empty if none of them can lead to a region.
+std::vector<Reach::Node> Recorder::argument_nodes(const Launch& launch) {
+  const Kernel& kernel = *launch.function->kernel;
+  packed_arguments_.assign(words_for(launch.arguments.packed_size(kernel)), 0);
+  launch.arguments.pack(kernel, reinterpret_cast<std::byte*>(packed_arguments_.data()));
+  const bool has_variables = !launch.function->module->symbols.empty();
+  const auto may_be_region = [&](Word word) { return region_hull_.contains(word); };
+  if (reach_.empty() && !runtime_.memory.has_mirrors() && std::ranges::none_of(packed_arguments_, may_be_region)) {
+    return {};
+  }
+  std::vector<Reach::Node> nodes;
+  if (has_variables) nodes.push_back(Reach::kVariables);
+  for (const Word word : packed_arguments_) {
+    const Allocation* allocation = word >= kPageSize ? runtime_.memory.locate(word).allocation : nullptr;
+    if (allocation != nullptr) nodes.push_back(node_of(*allocation));
+  }
+  return nodes;
+}
+
+void Recorder::enqueuing(Caller& caller, const Stream& stream, const Launch& launch) {
+  Tape* tape = regions_.empty() ? nullptr : open_tape(caller);
+  if (tape == nullptr) return;
+  const std::vector<Reach::Node> given = argument_nodes(launch);
+  if (given.empty()) return;
+  RecordingLane& lane = *tape->lane;
+  std::unordered_set<Reach::Node> seen;
+  for (std::vector<Reach::Node> frontier = given; !frontier.empty();) {
+    const Reach::Node node = frontier.back();
+    frontier.pop_back();
+    if (!seen.insert(node).second) continue;
+    if (const auto region = regions_.find(node); region != regions_.end()) {
+      expose(lane, node, *region->second);
+      tracks_.add_kernel(stream, region->second);
+    }
+    reach_.for_each_successor(node, lane.id(), [&](Reach::Node next) { frontier.push_back(next); });
+  }
+  for (const Reach::Node pointee : given) {
+    if (!regions_.contains(pointee)) continue;
+    for (const Reach::Node holder : given) {
+      if (!regions_.contains(holder)) reach_.add(holder, pointee, lane.id());
+    }
+  }
+}
+
+// A kernel is about to see the region.
+void Recorder::expose(RecordingLane& lane, Reach::Node node, Region& region) {
+  region.touch(lane, Stage::issued);
+  lane.add_after(last_callback_end_);
+  // With kernels under way, the host's writes cannot be told from theirs, and both are kept.
+  if (region.kernel_tracks > 0) {
+    region.note_changes(lane, runtime_.memory);
+  } else {
+    const note::Fingerprint digests = fingerprint(
+        Rows(region.memory()), [&](Word pointer) { return follow_pointer(node, pointer); }, region_hull_);
+    // Another thread or a callback may be filling a part that this kernel does not read.
+    if (region.is_idle() && unfinished_callbacks_ == 0 && hiptape_process.program_threads == 1) {
+      add_note(lane.notes(), note::KernelInput{region.name(), to_word(!region.is_reproducible()), digests});
+    }
+    region.take_copy();
+  }
+  if (region.local_copies > 0) region.doubt_copy();
+}
+
+void Recorder::recording(const Event& event, const Stream& stream) {
+  if (!tracks_.empty()) tracks_.record(event, stream);
+}
+
+void Recorder::ordering(const Stream& stream, const Event& after) {
+  Frontier frontier;
+  tracks_.cover(frontier, after);
+  tracks_.order(stream, frontier);
+}
+
+void Recorder::ordering(const Stream& stream, const Stream& after) {
+  Frontier frontier;
+  tracks_.cover(frontier, after);
+  tracks_.order(stream, frontier);
+}
+
+template <class Scope>
+void Recorder::await(const Caller& caller, const Scope& scope) {
+  Tape* tape = tracks_.empty() ? nullptr : open_tape(caller);
+  if (tape != nullptr) tracks_.cover(tape->awaited, scope);
+}
+
+void Recorder::awaiting(Caller& caller, const Stream& stream) { await(caller, stream); }
+void Recorder::awaiting(Caller& caller, const Event& event) { await(caller, event); }
+void Recorder::awaiting(Caller& caller, int device) { await(caller, device); }
+
+}  // namespace hiptape

@@ -1,0 +1,152 @@
+#include "replay/record/recorder.hpp"
+
+#include "replay/capture/identity.hpp"
+
+namespace hiptape {
+namespace {
+
+void send_devices(Arena& arena, ProcessId process, std::span<const Gpu> gpus) {
+  Profiles profiles;
+  for (const Gpu& gpu : gpus) profiles.push_back(gpu.profile.assignments());
+  ask(arena, Topic::devices, message_of(process, profiles));
+}
+
+}  // namespace
+
+Recorder::Tape::~Tape() {
+  if (own_lane) own_lane->send(Topic::thread_ended, {});
+}
+
+Recorder::Recorder(std::unique_ptr<Device> device, Arena& arena, RecorderOptions options)
+    : device_(std::move(device)),
+      runtime_(device_->runtime()),
+      arena_(arena),
+      options_(options),
+      identity_(own_identity(runtime_.options)) {
+  runtime_.add_observer(*this);
+  // On any other thread they would go to the wrong lane.
+  identity_.reads_clock_early = identity_.reads_clock_early && hiptape_thread.key == 0;
+  tape_of(this_thread());
+  if (!identity_.reads_clock_early) return;
+  for (const EarlyReading& reading : std::span(hiptape_process.early, hiptape_process.early_count)) {
+    read_clock(reading.clock, reading.value);
+  }
+}
+
+void Recorder::after_fork() {
+  device_->after_fork();
+  identity_.parent = process_->id;
+  identity_.fork_number = std::exchange(forks_, 0);
+  identity_.reads_clock_early = false;
+  // The old ones are the parent's, and other threads may have held their locks.
+  std::ignore = std::exchange(process_, std::make_unique<Process>()).release();
+  if (const auto tape = std::exchange(this_thread().tape, nullptr))
+    std::ignore = attached<Tape>(tape).own_lane.release();
+  tracks_ = {};
+  callback_lanes_.clear();
+  unfinished_callbacks_ = 0;
+  last_callback_end_ = {};
+}
+
+void Recorder::announce_process() {
+  process_->id = ++arena_.process_count;
+  // Waiting for this puts the process in the trace before anything that refers to it.
+  ask(arena_, Topic::process, message_of(process_->id, identity_));
+  if (!runtime_.gpus.empty()) send_devices(arena_, process_->id, runtime_.gpus);
+}
+
+void Recorder::started(std::span<const Profile>) try {
+  if (!stopped_ && process_->id != 0) send_devices(arena_, process_->id, runtime_.gpus);
+} catch (const Failure& failure) {
+  stop(failure);
+}
+
+std::unique_ptr<RecordingLane> Recorder::open_lane(Word thread_key, bool is_callbacks) try {
+  std::call_once(process_->announced, [&] { announce_process(); });
+  return std::make_unique<RecordingLane>(arena_, process_->id, thread_key, is_callbacks, process_->pieces);
+} catch (const Failure& failure) {
+  stop(failure);
+  return nullptr;
+}
+
+// Null once recording has stopped.
+Recorder::Tape* Recorder::tape_of(ThreadState& thread) {
+  if (stopped_.load(std::memory_order_relaxed)) return nullptr;
+  if (!thread.tape) thread.tape = std::make_shared<Tape>();
+  Tape& tape = attached<Tape>(thread.tape);
+  if (tape.lane == nullptr) {
+    tape.own_lane = open_lane(hiptape_thread.key, false);
+    tape.lane = tape.own_lane.get();
+  }
+  // hiptape has been killed, or has said why it cannot write.
+  if (tape.lane != nullptr && tape.lane->is_unheard()) stopped_ = true;
+  return tape.lane != nullptr ? &tape : nullptr;
+}
+
+void Recorder::stop(const Failure& failure) {
+  stopped_ = true;
+  if (arena_.conclude(Verdict::failure)) say("recording stops here: {}", failure.what());
+}
+
+void Recorder::call(Call& call) {
+  Tape* tape = call.api.is(trait::Local) ? nullptr : tape_of(*call.thread);
+  if (tape == nullptr) return device_->call(call);
+
+  RecordingLane& lane = *tape->lane;
+  lane.begin(call, runtime_);
+  Callback* callback = call.api.has_callback ? wrap_callback(call) : nullptr;
+  const OutputWatch outputs(call);
+  device_->call(call);
+  outputs.add_notes(lane.notes());
+  if (callback != nullptr) release_callback(callback, call.error() == Error::Success);
+  if (!tape->uploads.empty() || !tape->awaited.empty() || !tape->pageable_downloads.empty()) settle(*tape, call);
+  try {
+    lane.end(call);
+  } catch (const Failure& failure) {
+    stop(failure);
+  }
+}
+
+void Recorder::settle(Tape& tape, const Call& call) {
+  RecordingLane& lane = *tape.lane;
+  if (call.error() == Error::Success) {
+    for (const Upload& upload : tape.uploads) note_upload(lane, upload);
+    if (!tape.awaited.empty()) {
+      add_note(lane.notes(), NoteKind::settled, 0, {});
+      const std::scoped_lock lock(runtime_.mutex);
+      tracks_.settle(tape.awaited, lane, runtime_.memory);
+    }
+    for (const Transfer& download : tape.pageable_downloads) download.note_data(lane);
+  }
+  tape.uploads.clear();
+  tape.pageable_downloads.clear();
+  tape.awaited.clear();
+}
+
+void Recorder::note_upload(RecordingLane& lane, const Upload& upload) {
+  note::Upload body{upload.rows.size(), upload.flags, {}};
+  const bool stable = (upload.flags & note::Upload::kUnstable) == 0;
+  const auto lookup = [&](Word pointer) {
+    const std::scoped_lock lock(runtime_.mutex);
+    return follow_pointer(upload.target, pointer);
+  };
+  // An unstable source is still searched for pointers.
+  const note::Fingerprint digests = fingerprint(upload.rows, lookup, upload.region_hull);
+  if (stable) body.fingerprint = digests;
+  add_note(lane.notes(), body);
+  if (stable && options_.keep_uploads) lane.add_data(upload.rows);
+}
+
+Nanoseconds Recorder::read_clock(clockid_t clock, Nanoseconds reading) {
+  ThreadState& thread = this_thread();
+  if (Tape* tape = tape_of(thread)) {
+    Word argument = to_word(clock);
+    const Call call{
+        .api = api_at(ApiIndex::clock_gettime), .args = &argument, .thread = &thread, .result = to_word(reading)};
+    tape->lane->begin(call, runtime_);
+    tape->lane->end(call);
+  }
+  return reading;
+}
+
+}  // namespace hiptape

@@ -1,0 +1,125 @@
+#include "replay/record/tracks.hpp"
+
+namespace hiptape {
+
+void Transfer::note_data(RecordingLane& lane) const {
+  if (!download || (region && region->memory().empty())) return;
+  add_note(lane.notes(), note::Download{*download});
+  lane.add_data(rows);
+}
+
+std::pair<TrackId, Tracks::Track&> Tracks::track_of(const Stream& stream) {
+  TrackId& id = streams_[&stream];
+  if (id == 0) id = ++track_count_;
+  Track& track = tracks_[id];
+  track.device = stream.device;
+  return {id, track};
+}
+
+void Tracks::add(const Stream& stream, Transfer transfer) {
+  if (transfer.region) {
+    ++transfer.region->transfers;
+    if (!transfer.download) ++transfer.region->local_copies;
+  }
+  Track& track = track_of(stream).second;
+  track.items.push_back({++track.count, std::move(transfer), nullptr});
+}
+
+void Tracks::add_kernel(const Stream& stream, const std::shared_ptr<Region>& region) {
+  Track& track = track_of(stream).second;
+  const Word number = ++track.count;
+  const auto [entry, is_new] = track.launches.try_emplace(region->name(), Launches{region, number, number});
+  entry->second.last = number;
+  if (is_new) ++region->kernel_tracks;
+}
+
+void Tracks::add_callback(const Stream& stream, std::shared_ptr<const Mark> end) {
+  Track& track = track_of(stream).second;
+  track.items.push_back({++track.count, std::nullopt, std::move(end)});
+}
+
+void Tracks::record(const Event& event, const Stream& stream) {
+  Frontier frontier;
+  cover(frontier, stream);
+  if (frontier.empty()) return close(event);
+  events_[&event] = std::move(frontier);
+}
+
+void Tracks::order(const Stream& stream, const Frontier& after) {
+  if (after.empty()) return;
+  Frontier& own = track_of(stream).second.after;
+  std::erase_if(own, [&](const auto& entry) { return !tracks_.contains(entry.first); });
+  merge(own, after);
+}
+
+void Tracks::close(const Stream& stream) {
+  // The call that closes it has waited for it, and has yet to settle.
+  if (const auto entry = streams_.extract(&stream)) tracks_.at(entry.mapped()).closed = true;
+}
+
+void Tracks::merge(Frontier& frontier, const Frontier& other) const {
+  for (const auto& [id, count] : other) {
+    if (tracks_.contains(id)) frontier[id] = std::max(frontier[id], count);
+  }
+}
+
+void Tracks::cover(Frontier& frontier, const Stream& stream) const {
+  const auto found = streams_.find(&stream);
+  if (found == streams_.end()) return;
+  const Track& track = tracks_.at(found->second);
+  frontier[found->second] = track.count;
+  merge(frontier, track.after);
+}
+
+void Tracks::cover(Frontier& frontier, const Event& event) const {
+  if (const auto found = events_.find(&event); found != events_.end()) merge(frontier, found->second);
+}
+
+void Tracks::cover(Frontier& frontier, int device) const {
+  for (const auto& [id, track] : tracks_) {
+    if (track.device != device) continue;
+    frontier[id] = track.count;
+    merge(frontier, track.after);
+  }
+}
+
+void Tracks::settle(const Frontier& frontier, RecordingLane& lane, const AddressMap& allocations) {
+  std::map<Word, std::shared_ptr<Region>> written_by_kernels;
+  std::vector<std::shared_ptr<Region>> copied_locally;
+  for (const auto& [id, finished] : frontier) {
+    const auto found = tracks_.find(id);
+    if (found == tracks_.end()) continue;
+    Track& track = found->second;
+    lane.add_after(track.last_settle);
+    for (; !track.items.empty() && track.items.front().number <= finished; track.items.pop_front()) {
+      const Item& item = track.items.front();
+      track.last_settle = lane.mark(Stage::done);
+      if (item.callback_end) lane.add_after(*item.callback_end);
+      if (!item.transfer) continue;
+      if (const std::shared_ptr<Region>& region = item.transfer->region) {
+        region->touch(lane, Stage::done);
+        --region->transfers;
+        if (!item.transfer->download) copied_locally.push_back(region);
+        if (region->kernel_tracks > 0) written_by_kernels[region->name()] = region;
+      }
+      item.transfer->note_data(lane);
+    }
+    std::erase_if(track.launches, [&, finished = finished](auto& entry) {
+      const Launches& launches = entry.second;
+      if (launches.first > finished) return false;
+      track.last_settle = lane.mark(Stage::done);
+      written_by_kernels[entry.first] = launches.region;
+      if (launches.last > finished) return false;
+      --launches.region->kernel_tracks;
+      return true;
+    });
+    if (track.closed && track.items.empty() && track.launches.empty()) tracks_.erase(found);
+  }
+  for (const auto& [name, region] : written_by_kernels) {
+    region->touch(lane, Stage::done);
+    region->note_changes(lane, allocations);
+  }
+  for (const auto& region : copied_locally) --region->local_copies;
+}
+
+}  // namespace hiptape

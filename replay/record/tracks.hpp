@@ -1,0 +1,80 @@
+// Work whose results the host has yet to see, and which of it each wait covers.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "replay/record/region.hpp"
+
+namespace hiptape {
+
+using TrackId = Word;
+
+// For each stream's track, how much of it has to finish before some point does: a vector clock.
+using Frontier = std::map<TrackId, Word>;
+
+// A copy or set into host memory.
+struct Transfer {
+  Rows rows;
+  std::optional<Word> download;    // Its name; none if replay makes the copy itself.
+  std::shared_ptr<Region> region;  // Null for pageable memory.
+
+  void note_data(RecordingLane& lane) const;
+};
+
+// All of it is guarded by the Runtime's mutex.
+class Tracks {
+ public:
+  bool empty() const { return tracks_.empty(); }
+
+  void add(const Stream& stream, Transfer transfer);
+  void add_kernel(const Stream& stream, const std::shared_ptr<Region>& region);
+  // `end` is set when the callback has returned.
+  void add_callback(const Stream& stream, std::shared_ptr<const Mark> end);
+
+  void record(const Event& event, const Stream& stream);
+  void order(const Stream& stream, const Frontier& after);
+  void close(const Stream& stream);
+  void close(const Event& event) { events_.erase(&event); }
+
+  // These add to `frontier`.
+  void cover(Frontier& frontier, const Stream& stream) const;
+  void cover(Frontier& frontier, const Event& event) const;
+  void cover(Frontier& frontier, int device) const;
+
+  // The host has learned that `frontier` has finished. Notes what it can now see.
+  void settle(const Frontier& frontier, RecordingLane& lane, const AddressMap& allocations);
+
+ private:
+  struct Item {
+    Word number;
+    std::optional<Transfer> transfer;
+    std::shared_ptr<const Mark> callback_end;
+  };
+
+  // Launches that can reach one region: the numbers of the first and last that are not known to have finished.
+  struct Launches {
+    std::shared_ptr<Region> region;
+    Word first, last;
+  };
+
+  struct Track {
+    int device = 0;
+    Word count = 0;
+    std::deque<Item> items;
+    std::map<Word, Launches> launches;  // By the region's name.
+    Frontier after;
+    Mark last_settle;  // Another lane that waits for this track needs what that one noted.
+    bool closed = false;
+  };
+
+  std::pair<TrackId, Track&> track_of(const Stream& stream);
+  void merge(Frontier& frontier, const Frontier& other) const;
+
+  TrackId track_count_ = 0;
+  std::map<TrackId, Track> tracks_;
+  std::unordered_map<const Stream*, TrackId> streams_;
+  std::unordered_map<const Event*, Frontier> events_;
+};
+
+}  // namespace hiptape

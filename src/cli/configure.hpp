@@ -1,0 +1,13 @@
+#pragma once
+
+#include "src/cli/options.hpp"
+
+namespace hiptape::cli {
+
+// Checks the options, so that no mistake waits for the program to find it, and works out the back end and the device.
+// Throws Failure.
+Settings configure(const LaunchOptions& options, Mode mode);
+
+std::string_view name_of(Backend backend);
+
+}  // namespace hiptape::cli

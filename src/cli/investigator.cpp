@@ -1,0 +1,38 @@
+#include "src/cli/investigator.hpp"
+
+namespace hiptape::cli {
+namespace {
+
+ArgumentLayout::Use use_of(debug::ByteUse use) {
+  switch (use) {
+    case debug::ByteUse::data: return ArgumentLayout::kData;
+    case debug::ByteUse::padding: return ArgumentLayout::kPadding;
+    case debug::ByteUse::pointer: return ArgumentLayout::kPointer;
+    default: return ArgumentLayout::kUnknown;
+  }
+}
+
+}  // namespace
+
+std::string Investigator::call_site(std::span<const StackFrame> stack) {
+  if (stack.empty()) return {};
+  std::vector<debug::CodeAddress> addresses;
+  for (const StackFrame& frame : stack) addresses.push_back({frame.module, frame.offset});
+  const std::scoped_lock lock(mutex_);
+  return to_string(debug_info_.call_site(addresses));
+}
+
+std::vector<ArgumentLayout> Investigator::argument_layouts(const KernelQuestion& question) {
+  std::vector<std::uint32_t> sizes;
+  sizes.reserve(question.kernel.arguments.size());
+  for (const KernelArgument& argument : question.kernel.arguments) sizes.push_back(argument.size);
+  const std::scoped_lock lock(mutex_);
+  std::vector<ArgumentLayout> layouts;
+  for (const debug::ArgumentType& type : debug_info_.kernel_arguments(question.kernel.name, sizes, question.modules)) {
+    layouts.push_back({type.name, {}, type.assumed_empty});
+    for (const debug::ByteUse use : type.bytes) layouts.back().bytes += use_of(use);
+  }
+  return layouts;
+}
+
+}  // namespace hiptape::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <mutex>
+
+#include "replay/link/protocol.hpp"
+#include "src/debug/debug_info.hpp"
+
+namespace hiptape::cli {
+
+// Answers the program's questions about its own source, from debug information. Safe to share among threads.
+class Investigator {
+ public:
+  // "timer.cpp:88 in Timer::stop()"; empty for an empty stack.
+  std::string call_site(std::span<const StackFrame> stack);
+
+  std::vector<ArgumentLayout> argument_layouts(const KernelQuestion& question);
+
+ private:
+  std::mutex mutex_;
+  debug::DebugInfo debug_info_;
+};
+
+}  // namespace hiptape::cli

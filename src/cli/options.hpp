@@ -1,0 +1,26 @@
+// The command line, parsed.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "src/shim/settings.hpp"
+
+namespace hiptape::cli {
+
+// What run, record and replay share.
+struct LaunchOptions {
+  std::vector<std::string> command;
+  std::optional<Backend> backend;
+  std::string device;
+  std::optional<int> device_count;
+  Settings settings;  // Those that go to the program as they were typed.
+};
+
+struct InspectOptions {
+  std::string trace;
+  bool json = false;
+};
+
+}  // namespace hiptape::cli

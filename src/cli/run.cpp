@@ -1,0 +1,16 @@
+#include "src/cli/commands.hpp"
+#include "src/cli/configure.hpp"
+#include "src/cli/program.hpp"
+
+namespace hiptape::cli {
+
+int run(const LaunchOptions& options) {
+  const Settings settings = configure(options, Mode::run);
+  Program program(options.command);
+  const OwnedArena arena;
+  const Ending ending = program.run(settings, arena);
+  say_summary(*arena);
+  return exit_status(*arena, ending);
+}
+
+}  // namespace hiptape::cli

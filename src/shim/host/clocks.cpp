@@ -1,0 +1,128 @@
+// The program's clock readings: moved on by the mock, heard by the recorder, answered by the player.
+#include <sys/time.h>
+
+#include <cerrno>
+#include <cstdlib>
+
+#include "src/shim/host/interposing.hpp"
+#include "src/shim/loader.hpp"
+
+namespace hiptape {
+
+constinit HostProcess hiptape_process;
+constinit thread_local HostThread hiptape_thread;
+
+Nanoseconds hiptape_real_time(clockid_t clock) {
+  timespec time{};
+  HIPTAPE_NEXT(clock_gettime)(clock, &time);
+  return host::to_nanoseconds(time);
+}
+
+namespace host {
+namespace {
+
+// What the player has added to the last readings, of the calendar and of the other clocks.
+struct Shift {
+  std::atomic<Nanoseconds> calendar, steady;
+  std::atomic<Nanoseconds>& of(clockid_t clock) {
+    return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI ? calendar : steady;
+  }
+};
+
+constinit Shift process_shift{};
+[[gnu::tls_model("initial-exec")]] constinit thread_local Shift thread_shift{};
+constinit bool has_started = false;
+
+bool counts_work(clockid_t clock) {
+  return clock < 0 || clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
+}
+
+// Allocators read the coarse clock under their own locks, and the number of another task's clock differs in each run.
+bool is_heard(clockid_t clock) { return clock >= 0 && clock != CLOCK_MONOTONIC_COARSE; }
+
+[[gnu::constructor]] void start(int count, char** arguments) {
+  if (count > 0) hiptape_process.arguments = std::span(arguments + 1, static_cast<std::size_t>(count - 1));
+  has_started = true;
+}
+
+bool loads_hip_early() {
+  const char* programs = std::getenv(loader::kLoadEarlyVariable);
+  const char* name = programs != nullptr ? std::strstr(programs, program_invocation_short_name) : nullptr;
+  return name != nullptr && name != programs && name[-1] == '/' &&
+         name[std::strlen(program_invocation_short_name)] == '/';
+}
+
+// A program may time itself from before it loads HIP. A recording gets those readings later; a replay needs them now.
+ClockListener* before_hip(clockid_t clock, Nanoseconds reading) {
+  HostProcess& process = hiptape_process;
+  if (!has_started || hiptape_thread.key != 0 || process.early_count == HostProcess::kMaxEarlyReadings) return nullptr;
+  process.early[process.early_count++] = {clock, reading};
+  if (process.early_count > 1 || !loads_hip_early()) return nullptr;
+  char name[] = "libamdhip64.so.?";
+  if (const char* major = std::getenv(loader::kHipMajorVariable)) name[sizeof name - 2] = *major;
+  dlopen(name, RTLD_NOW);
+  return process.clock_listener.load();
+}
+
+Nanoseconds seen_by_program(clockid_t clock, Nanoseconds real) {
+  if (hiptape_thread.in_runtime) return real;
+  const Nanoseconds reading =
+      real + (counts_work(clock) ? 0 : hiptape_process.skipped_time.load(std::memory_order_relaxed));
+  if (!is_heard(clock)) return reading;
+  ClockListener* listener = hiptape_process.clock_listener.load(std::memory_order_acquire);
+  const int error = errno;
+  if (listener == nullptr) listener = before_hip(clock, reading);
+  const RuntimeScope inside;
+  const Nanoseconds seen = listener != nullptr ? listener->read_clock(clock, reading) : reading;
+  if (seen != reading && !counts_work(clock)) {
+    thread_shift.of(clock).store(seen - reading, std::memory_order_relaxed);
+    process_shift.of(clock).store(seen - reading, std::memory_order_relaxed);
+  }
+  errno = error;
+  return seen;
+}
+
+Nanoseconds now(clockid_t clock) { return seen_by_program(clock, hiptape_real_time(clock)); }
+
+}  // namespace
+
+Nanoseconds lead_of(clockid_t clock) {
+  if (hiptape_thread.in_runtime || counts_work(clock)) return 0;
+  const Nanoseconds own = thread_shift.of(clock);
+  return hiptape_process.skipped_time + (own != 0 ? own : process_shift.of(clock).load());
+}
+
+}  // namespace host
+}  // namespace hiptape
+
+using namespace hiptape;
+
+HIPTAPE_INTERPOSED int clock_gettime(clockid_t clock, timespec* time) noexcept {
+  if (HIPTAPE_NEXT(clock_gettime)(clock, time) != 0) return -1;
+  *time = host::to_timespec(host::seen_by_program(clock, host::to_nanoseconds(*time)));
+  return 0;
+}
+
+// Under another name, since glibc's declaration lets the compiler assume that `time` is never null.
+HIPTAPE_INTERPOSED int interposed_gettimeofday(timeval* time, void* zone) noexcept asm("gettimeofday");
+int interposed_gettimeofday(timeval* time, void* zone) noexcept {
+  if (timeval unused{}; zone != nullptr) HIPTAPE_NEXT(gettimeofday)(&unused, zone);
+  if (time == nullptr) return 0;
+  const Nanoseconds now = host::now(CLOCK_REALTIME);
+  *time = {now / kSecond, now % kSecond / kMicrosecond};
+  return 0;
+}
+
+HIPTAPE_INTERPOSED time_t time(time_t* copy) noexcept {
+  const time_t seconds = host::now(CLOCK_REALTIME) / kSecond;
+  if (copy != nullptr) *copy = seconds;
+  return seconds;
+}
+
+HIPTAPE_INTERPOSED int timespec_get(timespec* time, int base) noexcept {
+  if (base != TIME_UTC) return HIPTAPE_NEXT(timespec_get)(time, base);
+  *time = host::to_timespec(host::now(CLOCK_REALTIME));
+  return base;
+}
+
+HIPTAPE_INTERPOSED clock_t clock() noexcept { return host::now(CLOCK_PROCESS_CPUTIME_ID) / (kSecond / CLOCKS_PER_SEC); }

@@ -1,0 +1,125 @@
+#include "src/shim/session.hpp"
+
+#include "replay/play/player.hpp"
+#include "replay/record/recorder.hpp"
+#include "src/shim/backends.hpp"
+
+namespace hiptape {
+namespace {
+
+// The stack of devices behind the exports. It is never destroyed: exit handlers go on calling HIP.
+class Session {
+ public:
+  static Session& instance() {
+    static Session& session = *new Session;
+    return session;
+  }
+
+  void dispatch(Call& call) {
+    const bool is_nested = hiptape_thread.in_runtime && !serves_as_runtime_;
+    const RuntimeScope inside;
+    call.thread = &this_thread();
+    try {
+      if (is_nested) return backend_->call_from_runtime(call);
+      top_->call(call);
+    } catch (const std::exception& failure) {
+      give_up(arena_, failure);
+    }
+    if (call.unmodelled) [[unlikely]]
+      name_unmodelled(call);
+  }
+
+ private:
+  Session() {
+    const RuntimeScope inside;
+    try {
+      start(Settings::from_environment());
+    } catch (const std::exception& failure) {
+      give_up(arena_, failure);
+    }
+    pthread_atfork([] { instance().before_fork(); }, [] { instance().top_->runtime().mutex.unlock(); },
+                   [] { instance().after_fork(); });
+  }
+
+  void start(const Settings& settings) {
+    // If hiptape has been killed, a process that starts afterwards runs on, unrecorded.
+    arena_ = settings.arena >= 0 ? Arena::attach(settings.arena) : nullptr;
+    if (arena_ != nullptr && !arena_->launcher_is_alive()) arena_ = nullptr;
+    RuntimeOptions options = runtime_options(settings, kStandInVersion, arena_);
+    if (serves_as_runtime_) {
+      top_ = make_backend(settings.twins.empty() ? Backend::mock : Backend::cuda, settings, std::move(options), arena_);
+      backend_ = top_.get();
+      return;
+    }
+    if (arena_ != nullptr) arena_->hip_loaded = true;
+    if (settings.mode == Mode::replay) {
+      start_player(settings, std::move(options));
+    } else {
+      top_ = make_backend(settings.backend, settings, std::move(options), arena_);
+      backend_ = top_.get();
+      forwards_ = settings.backend == Backend::hip;
+      if (settings.mode == Mode::record && arena_ != nullptr) start_recorder(settings);
+    }
+    void (*none)(Call&) = nullptr;
+    hiptape_process.entry.compare_exchange_strong(none, hiptape::dispatch);
+  }
+
+  void start_player(const Settings& settings, RuntimeOptions options) {
+    if (arena_ == nullptr) throw Failure("the hiptape process that was replaying has gone");
+    auto player =
+        std::make_unique<Player>(std::move(options), *arena_,
+                                 PlayerOptions{settings.trace, IgnoreRules(settings.ignore), kernel_times(settings)});
+    hiptape_process.clock_listener = player_ = player.get();
+    backend_ = player_;
+    top_ = std::move(player);
+    std::atexit([] {
+      const RuntimeScope inside;
+      instance().player_->finish_callbacks();
+    });
+  }
+
+  void start_recorder(const Settings& settings) {
+    auto recorder = std::make_unique<Recorder>(std::move(top_), *arena_, RecorderOptions{settings.keep_uploads});
+    hiptape_process.clock_listener = recorder.get();
+    top_ = std::move(recorder);
+    is_recording_ = true;
+  }
+
+  void before_fork() {
+    top_->runtime().mutex.lock();
+    top_->before_fork();
+  }
+
+  void after_fork() {
+    const RuntimeScope inside;
+    top_->runtime().mutex.unlock();
+    top_->after_fork();
+  }
+
+  void name_unmodelled(const Call& call) {
+    if (serves_as_runtime_ || (forwards_ && !is_recording_)) return;
+    if (arena_ != nullptr && arena_->unmodelled_named[call.api.index].exchange(true)) return;
+    const std::string_view use = call.api.is(trait::Unmodelled) ? "" : "this use of ";
+    if (forwards_) return say("{}{} is not modelled: it ran, but the trace cannot replay past it", use, call.symbol());
+    say("{}{} is not modelled, and fails with hipErrorNotSupported", use, call.symbol());
+    if (arena_ != nullptr) arena_->conclude(Verdict::failure);
+  }
+
+  // Another stand-in's hip back end has loaded this one in place of the real runtime.
+  const bool serves_as_runtime_ = hiptape_thread.in_runtime;
+  Arena* arena_ = nullptr;
+  std::unique_ptr<Device> top_;
+  Device* backend_ = nullptr;
+  Player* player_ = nullptr;
+  bool forwards_ = false;
+  bool is_recording_ = false;
+};
+
+// Starting now, and not at the first call, catches the clock readings before that.
+[[gnu::constructor]] void start_session() { Session::instance(); }
+
+}  // namespace
+
+void dispatch(Call& call) noexcept { Session::instance().dispatch(call); }
+
+}  // namespace hiptape

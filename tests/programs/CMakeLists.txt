@@ -1,0 +1,22 @@
+find_library(HIPTAPE_AMDHIP64 amdhip64 REQUIRED)
+
+# add_test_program(<name> [SOURCE <file>] [TWIN] [OPTIONS <flag>...] [LIBRARIES <library>...])
+# An ordinary HIP program, built by hipcc into build/programs. Its twin, if it has one, is <name>.fatbin there.
+function(add_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "TWIN" "SOURCE" "OPTIONS;LIBRARIES")
+  if(NOT arg_SOURCE)
+    set(arg_SOURCE ${name}.hip)
+  endif()
+  hiptape_hip_objects(objects ${name} SOURCES ${arg_SOURCE}
+                      OPTIONS ${HIPTAPE_WARNINGS} -I${PROJECT_SOURCE_DIR} -O2 ${arg_OPTIONS})
+  add_executable(program_${name} ${objects})
+  target_link_libraries(program_${name} PRIVATE ${HIPTAPE_AMDHIP64} ${arg_LIBRARIES})
+  set_target_properties(program_${name} PROPERTIES
+                        OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${PROGRAMS} LINKER_LANGUAGE CXX)
+  if(arg_TWIN)
+    hiptape_add_twin(twin_${name} SOURCES ${arg_SOURCE} OUTPUT ${PROGRAMS}/${name}.fatbin
+                     OPTIONS -I${PROJECT_SOURCE_DIR})
+  endif()
+endfunction()
+
+add_test_program(saxpy SOURCE ${PROJECT_SOURCE_DIR}/examples/saxpy.hip OPTIONS -g)
