@@ -4,6 +4,9 @@
 
 #include <elf.h>
 
+#include <optional>
+#include <set>
+
 #include "device/code/metadata.hpp"
 #include "device/code/reader.hpp"
 #include "device/support/digest.hpp"
@@ -86,7 +89,18 @@ CodeObject::CodeObject(Bytes elf_image) {
 
   constexpr std::uint64_t kMaxSymbolBytes = 4 * kGiB;  // Symbols may overlap, so the file's size is no bound.
   std::uint64_t budget = std::min(kMaxSymbolBytes, 16 * elf_image.size());
+  std::set<Elf64_Addr> kernel_starts;
   for_each_defined_symbol(elf, *symbols, [&](std::string_view name, const Elf64_Sym& symbol) {
+    if (kernels_.contains(name)) kernel_starts.insert(symbol.st_value);
+  });
+  for_each_defined_symbol(elf, *symbols, [&](std::string_view name, Elf64_Sym symbol) {
+    // A kernel written in assembly may have no size. It runs up to the next one.
+    if (symbol.st_size == 0 && kernels_.contains(name)) {
+      const Elf64_Shdr home = elf.section(symbol.st_shndx);
+      const auto next = kernel_starts.upper_bound(symbol.st_value);
+      const Elf64_Addr end = home.sh_addr + home.sh_size;
+      symbol.st_size = (next != kernel_starts.end() ? std::min(*next, end) : end) - symbol.st_value;
+    }
     const Bytes contents = elf.contents(symbol);
     if (contents.size() > budget) throw Failure("its symbols overlap too much");
     budget -= contents.size();

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <link.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <cctype>
@@ -62,6 +63,12 @@ char major_in_file(const char* path) {
   return major;
 }
 
+bool is_same_file(const char* first, const char* second) {
+  struct stat a {};
+  struct stat b {};
+  return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 const char* beside_this_module(const char* name) {
   static char path[PATH_MAX];
   Dl_info self{};
@@ -88,8 +95,11 @@ const char* redirect(Library& library, const char* path, unsigned stage) {
   const bool needs_real = (&library == &hip && major == 0) || std::getenv(loader::kFindRealVariable) != nullptr;
   if (!needs_real) return stand_in(library, major);
   if (is_a_place && access(path, R_OK) == 0) {
-    if (library.real_path[0] == '\0') std::snprintf(library.real_path, sizeof library.real_path, "%s", path);
-    return stand_in(library, major != 0 || &library != &hip ? major : major_in_file(path));
+    const char* replacement = stand_in(library, major != 0 || &library != &hip ? major : major_in_file(path));
+    if (library.real_path[0] == '\0' && !is_same_file(path, replacement)) {
+      std::snprintf(library.real_path, sizeof library.real_path, "%s", path);
+    }
+    return replacement;
   }
   const std::string_view folder(path, static_cast<std::size_t>(name.data() - path));
   const bool is_last_place = stage == LA_SER_DEFAULT && (folder == "/usr/lib/" || folder == "/usr/lib64/");
