@@ -8,7 +8,7 @@ find_library(HIPTAPE_YAML_CPP NAMES libyaml-cpp.a yaml-cpp REQUIRED)
 # The logic that makes no HIP call.
 add_library(hiptape_bench_logic STATIC
   command_line.cpp csv.cpp cu_mask.cpp options.cpp plan.cpp problem.cpp reference.cpp verifier.cpp yaml_input.cpp)
-target_compile_definitions(hiptape_bench_logic PUBLIC __HIP_PLATFORM_AMD__ HIPTAPE_BENCH_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(hiptape_bench_logic PUBLIC __HIP_PLATFORM_AMD__ PRIVATE HIPTAPE_BENCH_VERSION="${PROJECT_VERSION}")
 # Printed errors must not depend on whether the CPU has FMA.
 target_compile_options(hiptape_bench_logic PRIVATE -ffp-contract=off)
 target_link_libraries(hiptape_bench_logic

@@ -14,7 +14,7 @@ constexpr int kUsageStatus = 2;
 
 void run_problems(const Invocation& invocation, Health& health) {
   const Gpu gpu(invocation.device, invocation.cu_mask, health);
-  print(fmt::format("hiptape-bench {}\n{}\n", HIPTAPE_BENCH_VERSION, gpu.description()));
+  print(gpu.description() + "\n");
   for (const Problem& problem : invocation.problems) {
     const std::string subject = fmt::format("problem {} x {} x {}", problem.m, problem.n, problem.k);
     if (!health.attempt(subject, [&] { run_benchmark(gpu, problem, health); }))
