@@ -25,7 +25,9 @@ std::string path_of(const link_map& object) {
 
 }  // namespace
 
-std::vector<StackFrame> program_stack() {
+std::vector<StackFrame> program_stack() { return frames_of(return_addresses()); }
+
+std::vector<Address> return_addresses() {
   std::vector<Address> returns;
   _Unwind_Backtrace(
       [](_Unwind_Context* context, void* list) {
@@ -36,10 +38,17 @@ std::vector<StackFrame> program_stack() {
       &returns);
   const link_map* stand_in = object_at(address_of(&kMaxFrames));
   const link_map* host_library = object_at(address_of(&hiptape_process));
+  std::erase_if(returns, [&](Address address) {
+    const link_map* object = object_at(address);
+    return object == nullptr || object == stand_in || object == host_library;
+  });
+  return returns;
+}
+
+std::vector<StackFrame> frames_of(std::span<const Address> returns) {
   std::vector<StackFrame> stack;
   for (const Address address : returns) {
     const link_map* object = object_at(address);
-    if (object == nullptr || object == stand_in || object == host_library) continue;
     stack.push_back({path_of(*object), address - object->l_addr});
   }
   return stack;

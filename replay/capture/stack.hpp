@@ -7,6 +7,10 @@ namespace hiptape {
 // The program's frames on this thread, innermost first: hiptape's own are left out.
 std::vector<StackFrame> program_stack();
 
+// The same in two steps, of which the first is much the cheaper.
+std::vector<Address> return_addresses();
+std::vector<StackFrame> frames_of(std::span<const Address> returns);
+
 // The file that `address` was loaded from; empty if there is none.
 std::string module_at(Address address);
 

@@ -27,6 +27,7 @@ enum class Topic : std::uint8_t {
   argument_types,
   divergence,
   reply,
+  finding,  // Of --check.
 };
 
 struct Message {

@@ -15,11 +15,18 @@ ArgumentLayout::Use use_of(debug::ByteUse use) {
 }  // namespace
 
 std::string Investigator::call_site(std::span<const StackFrame> stack) {
+  const std::vector<std::string> chain = call_chain(stack, 1);
+  return chain.empty() ? "" : chain.front();
+}
+
+std::vector<std::string> Investigator::call_chain(std::span<const StackFrame> stack, std::size_t limit) {
   if (stack.empty()) return {};
   std::vector<debug::CodeAddress> addresses;
   for (const StackFrame& frame : stack) addresses.push_back({frame.module, frame.offset});
   const std::scoped_lock lock(mutex_);
-  return to_string(debug_info_.call_site(addresses));
+  std::vector<std::string> chain;
+  for (const debug::Frame& frame : debug_info_.call_chain(addresses, limit)) chain.push_back(to_string(frame));
+  return chain;
 }
 
 std::vector<ArgumentLayout> Investigator::argument_layouts(const KernelQuestion& question) {

@@ -40,6 +40,7 @@ CLI::App& add_launching_command(CLI::App& app, const char* name, const char* hel
   command.add_option("--rules", options.settings.rules, "Whose error rules apply (default: the program's HIP version)")
       ->check(CLI::IsMember({5, 6, 7}).description(""))
       ->type_name("5|6|7");
+  command.add_flag("--check", options.settings.check, "Also report misuse of HIP that the runtime lets pass");
   return command;
 }
 

@@ -11,6 +11,7 @@
 
 #include "device/support/file.hpp"
 #include "device/support/text.hpp"
+#include "src/cli/check_report.hpp"
 #include "src/shim/loader.hpp"
 
 namespace hiptape::cli {
@@ -157,16 +158,23 @@ void Program::await_stragglers(const OwnedArena& arena) const {
 
 Ending Program::run(Settings settings, const OwnedArena& arena) {
   settings.arena = arena.id();
+  std::optional<CheckReport> check;
+  if (settings.check) {
+    settings.check_arena = check.emplace().arena_id();
+    extend_variable("LD_PRELOAD", loader::kHeapLibrary);
+  }
   set_variable(Settings::kVariable, settings.encoded());
   if (settings.backend == Backend::hip) set_variable(loader::kFindRealVariable, "1");
   const int status = await(spawn());
   await_stragglers(arena);
+  if (check) check->finish(*arena);
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   return {signal != 0 ? kSignalStatus + signal : WEXITSTATUS(status), signal, arena->simulated};
 }
 
 int exit_status(const Arena& arena, const Ending& ending) {
-  return arena.verdict == Verdict::none ? ending.status : static_cast<int>(arena.verdict.load());
+  if (arena.verdict != Verdict::none) return static_cast<int>(arena.verdict.load());
+  return arena.misuse_found ? static_cast<int>(Verdict::finding) : ending.status;
 }
 
 void say_summary(const Arena& arena) {

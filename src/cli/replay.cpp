@@ -105,7 +105,7 @@ int replay(const LaunchOptions& options, const std::string& trace_name) {
   } else if (trace.is_simulated()) {
     say("replayed a recording of the mock GPU; results and times are simulated");
   }
-  return ending.status;
+  return exit_status(*arena, ending);
 }
 
 }  // namespace hiptape::cli

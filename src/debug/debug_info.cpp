@@ -103,16 +103,23 @@ std::vector<Frame> DebugInfo::frames(std::span<const CodeAddress> stack) {
 }
 
 Frame DebugInfo::call_site(std::span<const CodeAddress> stack) {
+  return stack.empty() ? Frame{} : call_chain(stack, 1).front();
+}
+
+std::vector<Frame> DebugInfo::call_chain(std::span<const CodeAddress> stack, std::size_t limit) {
   if (stack.empty()) return {};
+  std::vector<Frame> chain;
   std::optional<Frame> without_line;
   for (const CodeAddress& address : stack) {
     for (const Frame& frame : frames({&address, 1})) {
       if (!is_user_code(frame)) continue;
-      if (frame.line > 0) return frame;
+      if (frame.line > 0) chain.push_back(frame);
+      if (chain.size() == limit) return chain;
       if (!without_line) without_line = frame;
     }
   }
-  return without_line ? *without_line : frames(stack.first(1)).front();
+  if (chain.empty()) chain.push_back(without_line ? *without_line : frames(stack.first(1)).front());
+  return chain;
 }
 
 std::vector<ArgumentType> DebugInfo::kernel_arguments(std::string_view mangled_kernel_name,

@@ -49,6 +49,8 @@ class DebugInfo {
   // The line that made a HIP call: the innermost frame that has a line and is not in a kernel's stub, a HIP or system
   // header, or the C and C++ runtime. Failing that, the innermost such frame without a line, or just the innermost.
   Frame call_site(std::span<const CodeAddress> stack);
+  // That frame, and such frames with a line further out: at most `limit` in all.
+  std::vector<Frame> call_chain(std::span<const CodeAddress> stack, std::size_t limit);
 
   // What each byte of each explicit argument holds: one entry per size. `modules` are the files to search.
   std::vector<ArgumentType> kernel_arguments(std::string_view mangled_kernel_name,

@@ -4,7 +4,8 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
 add_library(hiptape-audit MODULE audit.cpp)
 add_library(hiptape-host SHARED host/clocks.cpp host/threads.cpp host/waits.cpp)
-foreach(library IN ITEMS hiptape-audit hiptape-host)
+add_library(hiptape-heap MODULE heap.cpp)
+foreach(library IN ITEMS hiptape-audit hiptape-heap hiptape-host)
   # These are in every process of the program, so they bring nothing but libc, and no sanitizer.
   target_compile_options(${library} PRIVATE -fno-exceptions -fno-sanitize=all -U_FORTIFY_SOURCE)
   target_link_options(${library} PRIVATE -fno-sanitize=all LINKER:--as-needed,-z,defs)
@@ -48,5 +49,5 @@ foreach(abi_and_last_node IN ITEMS 5:5.6 6:6.4 7:7.99)
 endforeach()
 add_stand_in(hiptape-smi rocm_smi64 0 1 "{ global: rsmi_*; local: *; };" hiptape_base)
 
-add_custom_target(hiptape_shim DEPENDS hiptape-audit hiptape-hip5 hiptape-hip6 hiptape-hip7 hiptape-smi)
-install(TARGETS hiptape-audit hiptape-host DESTINATION lib/hiptape)
+add_custom_target(hiptape_shim DEPENDS hiptape-audit hiptape-heap hiptape-hip5 hiptape-hip6 hiptape-hip7 hiptape-smi)
+install(TARGETS hiptape-audit hiptape-heap hiptape-host DESTINATION lib/hiptape)

@@ -110,6 +110,7 @@ const char* resolve(const char* path, unsigned stage) {
   const std::string_view text = path;
   // By this bare name it can be preloaded from a folder with a space in its name.
   if (text == loader::kHostLibrary) return beside_this_module(loader::kHostLibrary);
+  if (text == loader::kHeapLibrary) return beside_this_module(loader::kHeapLibrary);
   for (Library* library : {&hip, &smi}) {
     if (text.starts_with(library->request)) {
       if (text.size() > library->request.size()) return path + library->request.size();

@@ -5,6 +5,7 @@ namespace hiptape::loader {
 
 inline constexpr const char* kAuditModule = "libhiptape-audit.so";
 inline constexpr const char* kHostLibrary = "libhiptape-host.so";
+inline constexpr const char* kHeapLibrary = "libhiptape-heap.so";
 
 // Set for the hip back end: the loader has to search for the real libraries before it is given the stand-ins.
 inline constexpr const char* kFindRealVariable = "HIPTAPE_FIND_REAL";

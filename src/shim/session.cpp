@@ -1,5 +1,6 @@
 #include "src/shim/session.hpp"
 
+#include "replay/check/checker.hpp"
 #include "replay/play/player.hpp"
 #include "replay/record/recorder.hpp"
 #include "src/shim/backends.hpp"
@@ -27,6 +28,11 @@ class Session {
     }
     if (call.unmodelled) [[unlikely]]
       name_unmodelled(call);
+  }
+
+  void end() {
+    const RuntimeScope inside;
+    if (checker_ != nullptr) checker_->finish();
   }
 
  private:
@@ -60,6 +66,7 @@ class Session {
       forwards_ = settings.backend == Backend::hip;
       if (settings.mode == Mode::record && arena_ != nullptr) start_recorder(settings);
     }
+    if (settings.check) start_checker(settings);
     void (*none)(Call&) = nullptr;
     hiptape_process.entry.compare_exchange_strong(none, hiptape::dispatch);
   }
@@ -83,6 +90,14 @@ class Session {
     hiptape_process.clock_listener = recorder.get();
     top_ = std::move(recorder);
     is_recording_ = true;
+  }
+
+  void start_checker(const Settings& settings) {
+    Arena* reports = Arena::attach(settings.check_arena);
+    if (reports == nullptr) return;  // hiptape has been killed.
+    auto checker = std::make_unique<Checker>(std::move(top_), *reports);
+    checker_ = checker.get();
+    top_ = std::move(checker);
   }
 
   void before_fork() {
@@ -111,12 +126,15 @@ class Session {
   std::unique_ptr<Device> top_;
   Device* backend_ = nullptr;
   Player* player_ = nullptr;
+  Checker* checker_ = nullptr;
   bool forwards_ = false;
   bool is_recording_ = false;
 };
 
 // Starting now, and not at the first call, catches the clock readings before that.
 [[gnu::constructor]] void start_session() { Session::instance(); }
+// This follows the destructors of the program, and of every library that is linked with HIP.
+[[gnu::destructor]] void end_session() { Session::instance().end(); }
 
 }  // namespace
 

@@ -34,11 +34,14 @@ struct Settings {
   bool keep_uploads = false;
   std::string trace;
   std::vector<std::string> ignore;
+
+  bool check = false;
+  int check_arena = -1;
 };
 
 inline auto members(Settings& x) {
   return std::tie(x.mode, x.backend, x.arena, x.rules, x.profile, x.properties, x.device_count, x.kernel_times,
-                  x.runtime, x.twins, x.skipped_kernels, x.keep_uploads, x.trace, x.ignore);
+                  x.runtime, x.twins, x.skipped_kernels, x.keep_uploads, x.trace, x.ignore, x.check, x.check_arena);
 }
 
 }  // namespace hiptape

@@ -20,3 +20,4 @@ function(add_test_program name)
 endfunction()
 
 add_test_program(saxpy SOURCE ${PROJECT_SOURCE_DIR}/examples/saxpy.hip OPTIONS -g)
+add_test_program(misuse OPTIONS -g)

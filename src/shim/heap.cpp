@@ -1,0 +1,44 @@
+// Preloaded under --check alone: tells the checker when the program gives up host memory that it has registered.
+#include <malloc.h>
+#include <sys/mman.h>
+
+#include <cstdlib>
+
+#include "replay/check/heap_watch.hpp"
+#include "src/shim/host/interposing.hpp"
+
+using namespace hiptape;
+
+extern "C" {
+[[gnu::visibility("default")]] constinit HeapWatch hiptape_heap_watch;
+}
+
+namespace {
+
+bool may_be_watched(void* start) { return start != nullptr && address_of(start) < hiptape_heap_watch.end; }
+
+void tell(void* start, std::size_t size) {
+  const HeapWatch& watch = hiptape_heap_watch;
+  if (address_of(start) + size > watch.begin) watch.listener(watch.context, address_of(start), size);
+}
+
+}  // namespace
+
+HIPTAPE_INTERPOSED void free(void* block) noexcept {
+  // Looking for the next free may itself free a block, which is then lost.
+  static constinit std::atomic<bool> has_looked = false;
+  static constinit std::atomic<void (*)(void*) noexcept> next = nullptr;
+  if (next == nullptr && !has_looked.exchange(true)) next = HIPTAPE_NEXT(free);
+  if (may_be_watched(block)) tell(block, malloc_usable_size(block));
+  if (const auto function = next.load()) function(block);
+}
+
+HIPTAPE_INTERPOSED void* realloc(void* block, std::size_t size) noexcept {
+  if (may_be_watched(block)) tell(block, malloc_usable_size(block));
+  return HIPTAPE_NEXT(realloc)(block, size);
+}
+
+HIPTAPE_INTERPOSED int munmap(void* start, std::size_t size) noexcept {
+  if (may_be_watched(start)) tell(start, size);
+  return HIPTAPE_NEXT(munmap)(start, size);
+}
