@@ -123,6 +123,39 @@ inline constexpr Enumerator kClocks[] = {{0, "CLOCK_REALTIME"},           {1, "C
                                          {2, "CLOCK_PROCESS_CPUTIME_ID"}, {3, "CLOCK_THREAD_CPUTIME_ID"},
                                          {4, "CLOCK_MONOTONIC_RAW"},      {7, "CLOCK_BOOTTIME"}};
 
+// Sets of flags. A name for 0 stands alone.
+inline constexpr Enumerator kStreamFlags[] = {{0, "hipStreamDefault"}, {1, "hipStreamNonBlocking"}};
+inline constexpr Enumerator kEventFlags[] = {{0, "hipEventDefault"},
+                                             {1, "hipEventBlockingSync"},
+                                             {2, "hipEventDisableTiming"},
+                                             {4, "hipEventInterprocess"},
+                                             {0x2000'0000, "hipEventDisableSystemFence"},
+                                             {0x4000'0000, "hipEventReleaseToDevice"},
+                                             {0x8000'0000, "hipEventReleaseToSystem"}};
+inline constexpr Enumerator kHostMallocFlags[] = {{0, "hipHostMallocDefault"},
+                                                  {1, "hipHostMallocPortable"},
+                                                  {2, "hipHostMallocMapped"},
+                                                  {4, "hipHostMallocWriteCombined"},
+                                                  {0x2000'0000, "hipHostMallocNumaUser"},
+                                                  {0x4000'0000, "hipHostMallocCoherent"},
+                                                  {0x8000'0000, "hipHostMallocNonCoherent"}};
+inline constexpr Enumerator kHostRegisterFlags[] = {{0, "hipHostRegisterDefault"},
+                                                    {1, "hipHostRegisterPortable"},
+                                                    {2, "hipHostRegisterMapped"},
+                                                    {4, "hipHostRegisterIoMemory"},
+                                                    {8, "hipHostRegisterReadOnly"}};
+inline constexpr Enumerator kAttachFlags[] = {
+    {1, "hipMemAttachGlobal"}, {2, "hipMemAttachHost"}, {4, "hipMemAttachSingle"}};
+inline constexpr Enumerator kDeviceFlags[] = {
+    {0, "hipDeviceScheduleAuto"},         {1, "hipDeviceScheduleSpin"}, {2, "hipDeviceScheduleYield"},
+    {4, "hipDeviceScheduleBlockingSync"}, {8, "hipDeviceMapHost"},      {0x10, "hipDeviceLmemResizeToMax"}};
+
+using StreamFlags = Scalar<std::uint32_t, Kind::bits, kStreamFlags>;
+using EventFlags = Scalar<std::uint32_t, Kind::bits, kEventFlags>;
+using HostMallocFlags = Scalar<std::uint32_t, Kind::bits, kHostMallocFlags>;
+using HostRegisterFlags = Scalar<std::uint32_t, Kind::bits, kHostRegisterFlags>;
+using AttachFlags = Scalar<std::uint32_t, Kind::bits, kAttachFlags>;
+using DeviceFlags = Scalar<std::uint32_t, Kind::bits, kDeviceFlags>;
 using hipError_t = Scalar<Error, Kind::integer, kErrorNames>;
 using hipMemcpyKind = Scalar<CopyKind, Kind::integer, kCopyKinds>;
 using hipDeviceAttribute_t = Scalar<DeviceAttribute, Kind::integer, kDeviceAttributes>;

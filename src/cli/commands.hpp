@@ -9,8 +9,4 @@ int run(const LaunchOptions& options);
 int record(const LaunchOptions& options, const std::string& trace_name);
 int replay(const LaunchOptions& options, const std::string& trace_name);
 
-int info(const InspectOptions& options);
-int dump(const InspectOptions& options);
-int devices(bool json);
-
 }  // namespace hiptape::cli

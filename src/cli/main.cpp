@@ -4,11 +4,18 @@
 #include "device/support/text.hpp"
 #include "src/cli/commands.hpp"
 #include "src/cli/program.hpp"
+#include "src/cli/tools.hpp"
 
 namespace hiptape::cli {
 namespace {
 
 using Action = std::function<int()>;
+
+constexpr const char* kExamples = R"(Examples:
+  hiptape run -- ./app                      on a mock GPU, which checks kernels and skips them
+  hiptape record -o app.hiptape -- ./app    on a machine with a GPU
+  hiptape replay app.hiptape -- ./app       anywhere, with that GPU's answers
+  hiptape COMMAND --help                    the command's options)";
 
 // An option that may be given several times, with one value each time.
 void add_repeatable(CLI::App& app, const char* name, std::vector<std::string>& values, const char* type,
@@ -44,11 +51,69 @@ CLI::App& add_launching_command(CLI::App& app, const char* name, const char* hel
   return command;
 }
 
-CLI::App& add_inspecting_command(CLI::App& app, const char* name, const char* help, InspectOptions& options) {
-  CLI::App& command = *app.add_subcommand(name, help);
-  command.add_option("TRACE", options.trace, "The trace")->required()->type_name("");
-  command.add_flag("--json", options.json, "Write JSON");
-  return command;
+struct ToolOptions {
+  DumpOptions dump;  // The other tools take the trace and --json from here too.
+  std::string second_trace;
+  Comparison comparison;
+  std::string output;
+  std::optional<std::string> device;
+};
+
+void add_dump_options(CLI::App& app, DumpOptions& options) {
+  app.add_flag("--json", options.json, "Write JSON Lines");
+  app.add_option("--api", options.api, "Only calls with such a name")->type_name("REGEX");
+  app.add_option("--kernel", options.kernel, "Only calls that concern such a kernel")->type_name("REGEX");
+  app.add_option("--thread", options.thread, "Only this thread's calls")->type_name("N");
+  app.add_option("--process", options.process, "Only this process's calls")->type_name("N");
+  app.add_flag("--failed", options.failed, "Only calls that failed");
+  app.add_flag("-t,--times", options.times, "Show when each call began, in seconds, and how long it took");
+  app.add_flag("-v,--verbose", options.verbose, "Show the types of kernel arguments, and cut nothing short");
+  app.add_flag("--raw", options.raw, "Show addresses and handles as numbers");
+  const std::vector<CLI::Option*> others = app.get_options([](CLI::Option* option) { return option->nonpositional(); });
+  CLI::Option* stable = app.add_flag("--stable", options.stable, "Show what diff compares, for git's textconv");
+  for (CLI::Option* other : others) {
+    if (other != app.get_help_ptr()) stable->excludes(other);
+  }
+}
+
+// does(command, examples, action) is as in parse_and_run.
+void add_tools(CLI::App& app, ToolOptions& options, const auto& does) {
+  std::string& trace = options.dump.trace;
+  bool& json = options.dump.json;
+  const auto add_tool = [&](const char* name, const char* help) -> CLI::App& {
+    CLI::App& command = *app.add_subcommand(name, help);
+    command.add_option("TRACE", trace, "The trace")->required()->type_name("");
+    return command;
+  };
+
+  CLI::App& summarising = add_tool("info", "Summarise a trace");
+  summarising.add_flag("--json", json, "Write JSON");
+  does(summarising, "Example: hiptape info app.hiptape", [&] { return info(trace, json); });
+
+  CLI::App& dumping = add_tool("dump", "Print a trace's calls");
+  add_dump_options(dumping, options.dump);
+  does(dumping, "Example: hiptape dump --times --api 'Malloc|Free' app.hiptape", [&] { return dump(options.dump); });
+
+  CLI::App& comparing = add_tool("diff", "Compare two traces, blind to addresses and timing");
+  Comparison& comparison = options.comparison;
+  comparing.add_option("OTHER", options.second_trace, "The trace to compare it with")->required()->type_name("");
+  add_repeatable(comparing, "--ignore", comparison.ignore, "RULE", "Leave one kind of difference out, as in replay");
+  comparing.add_flag("--ignore-downloads", comparison.ignores_downloads, "Leave out what the GPU computed");
+  comparing.add_flag("--queries", comparison.includes_queries, "Compare queries too, such as hipGetDevice");
+  does(comparing, "The status is 0 if they are alike, and 1 if not.\nExample: hiptape diff old.hiptape new.hiptape",
+       [&] { return diff(trace, options.second_trace, comparison); });
+
+  CLI::App& exporting = add_tool("export", "Write a trace's timeline for Perfetto");
+  exporting.add_option("-o,--output", options.output, "The JSON file to write; - is stdout")
+      ->required()
+      ->type_name("FILE");
+  does(exporting, "Example: hiptape export -o app.json app.hiptape",
+       [&] { return export_timeline(trace, options.output); });
+
+  CLI::App& listing = *app.add_subcommand("devices", "List the mock's devices, or print one as a profile");
+  listing.add_option("DEVICE", options.device, "A name, a profile or a trace")->type_name("");
+  listing.add_flag("--json", json, "Write JSON, with every property");
+  does(listing, "Example: hiptape devices app.hiptape > my-gpu.toml", [&] { return devices(options.device, json); });
 }
 
 Failure unexpected(const CLI::App& app, const std::string& word) {
@@ -59,7 +124,8 @@ Failure unexpected(const CLI::App& app, const std::string& word) {
   } else if (word.starts_with('-')) {
     for (const CLI::Option* option : chosen.front()->get_options()) names.push_back(option->get_name());
   } else {
-    return Failure("unexpected '{}'; a program and its arguments go after --", word);
+    const bool launches = chosen.front()->get_option_no_throw("--rules") != nullptr;
+    return Failure("unexpected '{}'; {}", word, launches ? "a program and its arguments go after --" : "see --help");
   }
   return Failure("unknown {} '{}'{}", word.starts_with('-') ? "option" : "command", word,
                  suggestion(word, std::vector<std::string_view>(names.begin(), names.end())));
@@ -71,7 +137,7 @@ int parse_and_run(std::vector<std::string> arguments, LaunchOptions& launch) {
   app.set_version_flag("--version", "hiptape " HIPTAPE_VERSION);
   app.require_subcommand(0, 1);
   app.allow_extras();
-  InspectOptions inspect;
+  ToolOptions tools;
   std::string trace;
   Action action;
   const auto does = [&](CLI::App& command, const char* usage, Action chosen) {
@@ -95,12 +161,10 @@ int parse_and_run(std::vector<std::string> arguments, LaunchOptions& launch) {
   add_repeatable(replaying, "--ignore", launch.settings.ignore, "RULE", "Leave one kind of difference out");
   does(replaying, "Example: hiptape replay app.hiptape -- ./app ARG...", [&] { return replay(launch, trace); });
 
-  does(add_inspecting_command(app, "info", "Summarise a trace", inspect), "", [&] { return info(inspect); });
-  does(add_inspecting_command(app, "dump", "Print a trace's calls", inspect), "", [&] { return dump(inspect); });
+  add_tools(app, tools, does);
 
-  CLI::App& listing = *app.add_subcommand("devices", "List the mock's devices");
-  listing.add_flag("--json", inspect.json, "Write JSON, with every property");
-  does(listing, "", [&] { return devices(inspect.json); });
+  // Last, since commands inherit the footer that is there when they are added.
+  app.footer(kExamples);
 
   try {
     std::ranges::reverse(arguments);

@@ -18,9 +18,4 @@ struct LaunchOptions {
   Settings settings;  // Those that go to the program as they were typed.
 };
 
-struct InspectOptions {
-  std::string trace;
-  bool json = false;
-};
-
 }  // namespace hiptape::cli

@@ -57,9 +57,8 @@ TEST(BenchOnMock, GridsFollowTheStreamsMaskOnEachDevice) {
       SCOPED_TRACE(device + (" " + mask));
       const std::string calls = calls_of("-m 4096 -n 4096 " + mask, {"--device", device});
       const int blocks_per_cu = number_after(calls, "hipOccupancy", "numBlocks=[");
-      EXPECT_EQ(number_after(calls, "=hiptape::kernels::fill", "numBlocks={"), cus);
-      EXPECT_EQ(number_after(calls, "address=void hiptape::kernels::gemm_persistent", "numBlocks={"),
-                cus * blocks_per_cu);
+      EXPECT_EQ(number_after(calls, "(hiptape::kernels::fill", "numBlocks={"), cus);
+      EXPECT_EQ(number_after(calls, "(hiptape::kernels::gemm_persistent", "numBlocks={"), cus * blocks_per_cu);
       EXPECT_EQ(number_after(calls, "gemm_tiled", "numBlocks={"), 64 * 64);
     }
   }
@@ -96,7 +95,7 @@ TEST(BenchOnMock, LaunchesWarmUpAndRotate) {
   std::vector<std::string> arguments;
   std::vector<std::ptrdiff_t> first_alike;
   for (const std::string& launch : launches) {
-    arguments.push_back(launch.substr(launch.find("args=")));
+    arguments.push_back(launch.substr(launch.find(">(")));
     first_alike.push_back(std::ranges::find(arguments, arguments.back()) - arguments.begin());
   }
   EXPECT_THAT(first_alike, ElementsAre(0, 1, 0, 1, 4, 0));

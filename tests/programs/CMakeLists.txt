@@ -21,3 +21,4 @@ endfunction()
 
 add_test_program(saxpy SOURCE ${PROJECT_SOURCE_DIR}/examples/saxpy.hip OPTIONS -g)
 add_test_program(misuse OPTIONS -g)
+add_test_program(tools)

@@ -1,7 +1,7 @@
 // Streams and callbacks. Ids from 600.
 API(600, hipStreamCreate, v4_2, Plain, NoMemory, (stream, Out<hipStream_t>))
-API(601, hipStreamCreateWithFlags, v4_2, Plain, NoMemory, (stream, Out<hipStream_t>), (flags, Flags))
-API(602, hipStreamCreateWithPriority, v4_2, Plain, NoMemory, (stream, Out<hipStream_t>), (flags, Flags),
+API(601, hipStreamCreateWithFlags, v4_2, Plain, NoMemory, (stream, Out<hipStream_t>), (flags, StreamFlags))
+API(602, hipStreamCreateWithPriority, v4_2, Plain, NoMemory, (stream, Out<hipStream_t>), (flags, StreamFlags),
     (priority, Int))
 API(603, hipExtStreamCreateWithCUMask, v4_2, Plain, NoMemory, (stream, Out<hipStream_t>), (cuMaskSize, Uint),
     (cuMask, In<Flags, count_in<1>>))
@@ -12,7 +12,7 @@ API_AND_SPT(v5_2, 606, hipStreamSynchronize, v4_2, Waits, Faults, (stream, hipSt
 API_AND_SPT(v5_2, 607, hipStreamQuery, v4_2, Poll, Faults, (stream, hipStream_t))
 API_AND_SPT(v5_2, 608, hipStreamWaitEvent, v4_2, Plain, Faults, (stream, hipStream_t), (event, hipEvent_t),
     (flags, Flags))
-API_AND_SPT(v5_2, 609, hipStreamGetFlags, v4_2, Query, NeverFails, (stream, hipStream_t), (flags, Out<Flags>))
+API_AND_SPT(v5_2, 609, hipStreamGetFlags, v4_2, Query, NeverFails, (stream, hipStream_t), (flags, Out<StreamFlags>))
 API_AND_SPT(v5_2, 610, hipStreamGetPriority, v4_2, Query, NeverFails, (stream, hipStream_t), (priority, Out<Int>))
 API(611, hipStreamGetDevice, v4_2, Query, NeverFails, (stream, hipStream_t), (device, Out<Int>))
 API_RETURNING(IntResult, 612, hipGetStreamDeviceId, v4_2, Query, NeverFails, (stream, hipStream_t))

@@ -1,0 +1,93 @@
+#include "src/cli/stable_line.hpp"
+
+#include "src/cli/reading.hpp"
+
+namespace hiptape::cli {
+namespace {
+
+PrintStyle stable_style(const Ledger& ledger) {
+  PrintStyle style = ledger.style();
+  style.hides_addresses = style.is_verbose = true;
+  return style;
+}
+
+}  // namespace
+
+StableLines::StableLines(const Trace& trace, const Ledger& ledger, const Comparison& comparison)
+    : names_(trace.names()),
+      comparison_(comparison),
+      ignore_(comparison.ignore),
+      printer_(trace.names(), stable_style(ledger)) {}
+
+// How often a program polls or reads a clock is a matter of timing.
+bool StableLines::includes(const Record& record) const {
+  const Api& api = record.api();
+  if (record.is_required() || has_failed(record)) return true;
+  return comparison_.includes_queries && api.family != Family::host && !api.is(trait::Poll);
+}
+
+std::string StableLines::line(const Record& record) {
+  const Record shown = comparison_.ignore.empty() ? record : without_ignored(record);
+  const bool is_reading = record.api().is(trait::Measured) || record.api().family == Family::smi;
+  if (is_reading) return formatted("{} = {}", printer_.call(shown), Printer::result(shown));
+  return printer_.line(shown) + data_text(shown);
+}
+
+// A copy with zeros for what is ignored.
+Record StableLines::without_ignored(const Record& record) {
+  copy_.assign(record.words().begin(), record.words().end());
+  const Record copy(copy_.data());
+  const auto writable = [](Bytes bytes) { return MutableBytes(const_cast<std::byte*>(bytes.data()), bytes.size()); };
+  const auto kernel = names_.find(kernel_of(record));
+  const bool ignores_shape = is_launch(record) && kernel != names_.end() && ignore_.launch_shape(kernel->second);
+  Word* words = &copy_[Record::kHeaderWords];
+  const std::span<const Param> params = record.api().params;
+  for (std::size_t i = 0; i < params.size(); ++i) {
+    const std::size_t count = params[i].pass == Pass::copy ? params[i].fields.size() : 1;
+    const bool is_shape = params[i].fields[0].kind == Kind::natural;
+    if (ignore_.parameter(params[i]) || (ignores_shape && is_shape)) std::fill_n(words, count, 0);
+    words += count;
+  }
+  if (const auto note = copy.notes().find(NoteKind::kernel_arguments, 0); note && kernel != names_.end()) {
+    blank_ignored_arguments(kernel->second, writable(note->bytes));
+  }
+  return copy;
+}
+
+void StableLines::blank_ignored_arguments(const Kernel& kernel, MutableBytes arguments) {
+  const auto [entry, is_new] = ignored_bytes_.try_emplace(kernel.identity);
+  if (is_new) {
+    std::vector<KernelArgument> places = kernel.arguments;
+    if (places.empty()) places = {{0, static_cast<std::uint32_t>(arguments.size()), false}};
+    for (std::size_t index = 0; index < places.size(); ++index) {
+      for (const auto [first, last] : ignore_.argument_bytes(kernel, index)) {
+        const std::size_t size = std::min<std::size_t>(places[index].size, Kernel::kMaxArgumentBytes);
+        for (std::size_t i = first; i <= last && i < size; ++i) entry->second.push_back(places[index].offset + i);
+      }
+    }
+  }
+  for (const std::size_t offset : entry->second) {
+    if (offset < arguments.size()) arguments[offset] = {};
+  }
+}
+
+// Digests of what the call uploaded and downloaded. The data of an asynchronous download comes with whichever call
+// first finds it finished, which differs from run to run, so that is left out.
+std::string StableLines::data_text(const Record& record) const {
+  std::string text;
+  std::vector<Word> issued;
+  NoteReader notes = record.notes();
+  while (const std::optional<Note> note = notes.next()) {
+    if (note->kind == NoteKind::upload && !ignore_.uploads()) {
+      const auto upload = note->as<note::Upload>();
+      if ((upload.flags & note::Upload::kUnstable) == 0) text += formatted(" upload={:016x}", upload.fingerprint.loose);
+    } else if (note->kind == NoteKind::download_issued && !comparison_.ignores_downloads) {
+      issued.push_back(note->as<note::DownloadIssued>().id);
+    } else if (note->kind == NoteKind::download && std::ranges::count(issued, note->as<note::Download>().id) > 0) {
+      if (const std::optional<Note> data = notes.next()) text += formatted(" download={:016x}", hash64(data->bytes));
+    }
+  }
+  return text;
+}
+
+}  // namespace hiptape::cli
