@@ -23,6 +23,8 @@ struct Call {
   bool following = false;
   // hiptape does not model this call, or this use of it.
   bool unmodelled = false;
+  // The model has answered in place of the runtime that it follows, which must not see the call.
+  bool withheld = false;
   ThreadState* thread = nullptr;
   Word result = 0;
 

@@ -93,6 +93,28 @@ void HipDevice::call(Call& call) {
       model_.start();
     });
   }
+  if (model_.options.owns_last_error) [[unlikely]]
+    return call_with_own_errors(call);
+  forward(call);
+}
+
+// The real runtime knows nothing of injected errors, nor of another version's rules.
+void HipDevice::call_with_own_errors(Call& call) {
+  const Api& api = call.api;
+  const bool needs_device = !api.is(trait::Deviceless) && api.returns == Returns::status;
+  const auto has_faulted = [&] {
+    const std::scoped_lock lock(model_.mutex);
+    return model_.sticky_error() != Error::Success;
+  };
+  if (needs_device && (api.is(trait::OwnsLastError) || has_faulted())) return model_.call(call);
+  const Error last_error = call.thread->last_error;
+  forward(call);
+  call.thread->last_error = last_error;
+  model_.note_result(call);
+}
+
+void HipDevice::forward(Call& call) {
+  const Api& api = call.api;
   if (api.is(trait::Unlocked) || api.is(trait::Constant)) return hip_.forward(call);
   if (!model_.options.skipped_kernels.empty() && api.family == Family::launch && skip_launch(call)) return;
 
@@ -100,17 +122,19 @@ void HipDevice::call(Call& call) {
   // seen work before that starts, and have let go of an address before another thread can be given it.
   const bool makes_something = (api.has_outputs && !api.is(trait::Poll)) || api.returns == Returns::number;
   Error models_answer = makes_something ? Error::Success : follow(call);
+  if (call.withheld) return call.fail(models_answer);
   hip_.forward(call);
   if (makes_something && call.error() == Error::Success) models_answer = follow(call);
   const bool is_lost = call.error() == Error::Success && models_answer != Error::Success && !api.is(trait::Query);
   call.unmodelled = call.unmodelled || is_lost || api.is(trait::Unmodelled);
 }
 
-Error HipDevice::follow(const Call& call) {
+Error HipDevice::follow(Call& call) {
   const SavedOutputs outputs(call);
   Call followed = call;
   followed.following = true;
   model_.call(followed);
+  call.withheld = followed.withheld;
   return followed.error();
 }
 

@@ -21,9 +21,11 @@ class HipDevice final : public Device {
   void after_fork() override {}
 
  private:
+  void call_with_own_errors(Call& call);
+  void forward(Call& call);
   void call_smi(Call& call);
   bool skip_launch(Call& call);
-  Error follow(const Call& call);
+  Error follow(Call& call);
 
   RealLibrary hip_;
   Runtime model_;

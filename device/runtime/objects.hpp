@@ -38,6 +38,15 @@ struct Allocation {
   bool is_host_visible() const { return kind >= MemoryKind::pinned; }
 };
 
+// The fault of a kernel that has been made to fail. No work behind that kernel runs, and a wait for any brings the
+// fault.
+struct Doom {
+  Error error = Error::Success;
+  Nanoseconds due = 0;  // On the machine's monotonic clock. Until then the kernel seems to be running.
+
+  explicit operator bool() const { return error != Error::Success; }
+};
+
 struct Stream {
   static constexpr std::uint32_t kNonBlocking = 1;
 
@@ -50,6 +59,7 @@ struct Stream {
   // For ordering against the default stream.
   bool has_unseen_work = false;
   std::uint64_t default_work_seen = 0;
+  Doom doom = {};
   std::shared_ptr<Attachment> native = {};
 };
 
@@ -61,6 +71,7 @@ struct Event {
   int device = 0;
   std::uint32_t flags = 0;
   bool recorded = false;
+  Doom doom = {};
   std::shared_ptr<Attachment> native = {};
 };
 

@@ -5,6 +5,7 @@ namespace {
 
 Error order_streams(Caller& caller, Stream& later, Stream& earlier) {
   caller.runtime.tell([&](Observer& observer) { observer.ordering(later, earlier); });
+  if (!later.doom) later.doom = earlier.doom;
   return caller.engine().order_after(later, earlier);
 }
 
@@ -17,6 +18,19 @@ Error catch_up_with_blocking_streams(Caller& caller, Stream& stream) {
     HIPTAPE_TRY(order_streams(caller, stream, other));
   }
   return Error::Success;
+}
+
+// `doom` is a copy, since its owner may be gone after the wait.
+template <class Scope>
+Error wait_on_engine(Caller& caller, Scope& scope, Doom doom) {
+  HIPTAPE_TRY(caller.engine().wait(caller, scope));
+  return doom ? await_doom(caller, doom) : Error::Success;
+}
+
+template <class Scope>
+Error query_engine(Caller& caller, Scope& scope) {
+  const Error answer = caller.engine().query(scope);
+  return scope.doom && answer == Error::Success ? poll_doom(caller, scope.doom) : answer;
 }
 
 template <class Scope>
@@ -84,6 +98,7 @@ Error record_event(Caller& caller, Event& event, Stream& stream) {
   caller.runtime.tell([&](Observer& observer) { observer.recording(event, stream); });
   HIPTAPE_TRY(caller.engine().record(event, stream));
   event.recorded = true;
+  event.doom = stream.doom;
   return Error::Success;
 }
 
@@ -91,36 +106,37 @@ Error order_after(Caller& caller, Stream& stream, Event& event) {
   if (!event.recorded) return Error::Success;
   HIPTAPE_TRY(prepare_for_work(caller, stream));
   caller.runtime.tell([&](Observer& observer) { observer.ordering(stream, event); });
+  if (!stream.doom) stream.doom = event.doom;
   return caller.engine().order_after(stream, event);
 }
 
 Error wait_for(Caller& caller, Stream& stream) {
   HIPTAPE_TRY(catch_up_with_blocking_streams(caller, stream));
   tell_awaiting(caller, stream);
-  return caller.engine().wait(caller, stream);
+  return wait_on_engine(caller, stream, stream.doom);
 }
 
 Error wait_for(Caller& caller, Event& event) {
   if (!event.recorded) return Error::Success;
   tell_awaiting(caller, event);
-  return caller.engine().wait(caller, event);
+  return wait_on_engine(caller, event, event.doom);
 }
 
 Error wait_for_device(Caller& caller, int device) {
   tell_awaiting(caller, device);
-  return caller.engine().wait(caller, device);
+  return wait_on_engine(caller, device, caller.runtime.gpu(device).doom);
 }
 
 Error query(Caller& caller, Stream& stream) {
   HIPTAPE_TRY(catch_up_with_blocking_streams(caller, stream));
   tell_awaiting(caller, stream);
-  return caller.engine().query(stream);
+  return query_engine(caller, stream);
 }
 
 Error query(Caller& caller, Event& event) {
   if (!event.recorded) return Error::Success;
   tell_awaiting(caller, event);
-  return caller.engine().query(event);
+  return query_engine(caller, event);
 }
 
 }  // namespace hiptape

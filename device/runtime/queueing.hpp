@@ -1,6 +1,7 @@
 // Streams as the handlers use them: finding one, giving it work, and waiting for it.
 #pragma once
 
+#include "device/runtime/doom.hpp"
 #include "device/runtime/runtime.hpp"
 
 namespace hiptape {
@@ -21,6 +22,7 @@ template <class Work>
 Error enqueue(Caller& caller, Stream& stream, const Work& work) {
   HIPTAPE_TRY(prepare_for_work(caller, stream));
   caller.runtime.tell([&](Observer& observer) { observer.enqueuing(caller, stream, work); });
+  if (is_doomed(caller, stream, work)) return Error::Success;
   return caller.engine().enqueue(caller, stream, work);
 }
 

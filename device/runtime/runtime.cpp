@@ -50,6 +50,8 @@ void Runtime::call(Call& call) {
     call.fail(refusal);
   } else {
     call.result = kHandlers[api.index](caller, call.args);
+    // A wait that was under way gets another thread's fault too.
+    if (api.is(trait::Waits) && sticky_error_ != Error::Success) call.fail(sticky_error_);
   }
   note_result(call);
 }

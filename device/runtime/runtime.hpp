@@ -21,7 +21,8 @@ struct RuntimeOptions {
   int rules = 6;  // Whose rules for the last error and for GPU faults apply: 5, 6 or 7.
   std::vector<KernelPattern> skipped_kernels = {};
   std::atomic<std::uint64_t>* skip_counter = nullptr;
-  bool follows = false;  // Handles and addresses come from a trace or a real runtime, so its own must differ.
+  bool follows = false;          // Handles and addresses come from a trace or a real runtime, so its own must differ.
+  bool owns_last_error = false;  // It answers for the last error, even where it follows.
 };
 
 // What a program can set on one device.
@@ -38,6 +39,7 @@ struct Gpu {
   std::unique_ptr<Stream> default_stream = {};  // Opened on first use.
   std::uint64_t default_work = 0;               // How much has been enqueued on it.
   std::vector<Stream*> unseen_streams = {};     // Blocking streams with work that it has not yet been ordered after.
+  Doom doom = {};
 };
 
 // `mutex` guards its state, and its engine's and observers' too. No other lock is held when it is taken.
@@ -97,6 +99,7 @@ class Runtime final : public Device {
   Registry<Stream> streams;
   Registry<Event> events;
   Program program;
+  std::function<Doom(Caller&, const Stream&, const Launch&)> fate_of_launch;  // Set before the first call, if at all.
 
  private:
   Error admit(const Api& api);

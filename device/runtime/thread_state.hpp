@@ -31,6 +31,7 @@ struct ThreadState {
   std::array<KnownKernel, 64> known_kernels;
 
   std::shared_ptr<Attachment> tape;  // The recorder's or the player's.
+  std::shared_ptr<Attachment> injection;
 };
 
 namespace detail {

@@ -55,12 +55,19 @@ struct Channel {
 struct Arena {
   static constexpr std::size_t kChannels = 2048;
   static constexpr std::size_t kMaxLanes = 1 << 20;
+  static constexpr std::size_t kMaxRules = 256;
 
   enum class ChannelState : std::uint8_t { free, opening, open, served };
 
   struct alignas(64) LaneProgress {
     std::atomic<Word> position;      // See position_of.
     std::atomic<Word> required_end;  // One past the last required record that replay has used.
+  };
+
+  struct RuleProgress {
+    std::atomic<bool> reached;    // A call has come from the site that the rule starts at.
+    std::atomic<Word> most_seen;  // The most calls that it has counted on one thread.
+    std::atomic<Word> fired;
   };
 
   // Null, with errno set, if the segment has gone or cannot be attached.
@@ -86,6 +93,8 @@ struct Arena {
   std::atomic<std::uint32_t> process_count, lane_count;
   std::atomic<Word> modelled_answers;  // Queries in a replay that the trace had no answer for.
   alignas(64) std::atomic<Word> skipped_kernels;
+
+  alignas(64) RuleProgress rules[kMaxRules];  // For each --inject rule.
 
   alignas(64) Bell channel_opened;
   std::atomic<ChannelState> channel_states[kChannels];

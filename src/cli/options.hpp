@@ -15,6 +15,7 @@ struct LaunchOptions {
   std::optional<Backend> backend;
   std::string device;
   std::optional<int> device_count;
+  std::vector<std::string> rule_files;
   Settings settings;  // Those that go to the program as they were typed.
 };
 

@@ -22,6 +22,8 @@ RuntimeOptions runtime_options(const Settings& settings, HipVersion version, Are
   for (const std::string& pattern : settings.skipped_kernels) options.skipped_kernels.emplace_back(pattern);
   if (arena != nullptr) options.skip_counter = &arena->skipped_kernels;
   options.follows = settings.mode == Mode::replay;
+  const bool changes_errors = !settings.inject.empty() || options.rules != major_of(version);
+  options.owns_last_error = options.follows ? settings.replaces_recorded_rules : changes_errors;
   return options;
 }
 

@@ -21,6 +21,9 @@ struct Settings {
   Backend backend = Backend::mock;
   int arena = -1;
   int rules = 0;  // 0: those of the program's ABI.
+  std::vector<std::string> inject;
+  std::string site_table;  // For a sweep: the file that call sites are counted in.
+  bool replaces_recorded_rules = false;
 
   std::vector<std::string> profile;  // Profile::assignments(). Empty: one that the program has code for.
   std::vector<std::string> properties;
@@ -40,8 +43,9 @@ struct Settings {
 };
 
 inline auto members(Settings& x) {
-  return std::tie(x.mode, x.backend, x.arena, x.rules, x.profile, x.properties, x.device_count, x.kernel_times,
-                  x.runtime, x.twins, x.skipped_kernels, x.keep_uploads, x.trace, x.ignore, x.check, x.check_arena);
+  return std::tie(x.mode, x.backend, x.arena, x.rules, x.inject, x.site_table, x.replaces_recorded_rules, x.profile,
+                  x.properties, x.device_count, x.kernel_times, x.runtime, x.twins, x.skipped_kernels, x.keep_uploads,
+                  x.trace, x.ignore, x.check, x.check_arena);
 }
 
 }  // namespace hiptape
