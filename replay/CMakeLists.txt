@@ -6,7 +6,7 @@ add_library(hiptape_format STATIC ${format_sources})
 target_link_libraries(hiptape_format PUBLIC hiptape_base)
 
 # The layers in the program's process.
-file(GLOB layer_sources CONFIGURE_DEPENDS capture/*.cpp check/*.cpp record/*.cpp play/*.cpp)
+file(GLOB layer_sources CONFIGURE_DEPENDS capture/*.cpp inject/*.cpp check/*.cpp record/*.cpp play/*.cpp)
 add_library(hiptape_layers STATIC ${layer_sources})
 target_link_libraries(hiptape_layers PUBLIC hiptape_format hiptape_device)
 

@@ -109,7 +109,10 @@ void MockEngine::drop_idle(std::vector<std::shared_ptr<Timeline::Queue>>& queues
 
 template <class Transfer>
 Error MockEngine::transfer(Caller& caller, Stream& stream, const Transfer& work, bool crosses_bus) {
-  if (options_.dormant) return Error::Success;
+  if (options_.dormant) {
+    if (options_.may_wake && !work.to.is_on_host()) MockMemory::run(work);
+    return Error::Success;
+  }
   Timeline& time = timeline();
   const std::shared_ptr<Timeline::Queue> queue = busy_queue(stream);
   const std::uint64_t rate =

@@ -15,6 +15,7 @@ struct MockOptions {
   std::vector<KernelTime> kernel_times = {};  // The last that matches counts.
   // A dormant mock only hands out addresses. It stands behind a replay, which has the trace's answers.
   bool dormant = false;
+  bool may_wake = false;  // Then it keeps what is put in device memory meanwhile.
 };
 
 // A GPU on the host alone: it keeps real bytes for copies and sets, skips kernels, and models how long each takes.

@@ -88,7 +88,7 @@ struct Arena {
   std::atomic<bool> simulated;  // A mock has answered.
   std::atomic<bool> hip_loaded;
   std::atomic<bool> misuse_found;  // By --check. Any verdict comes before it.
-  std::atomic<bool> left_trace;  // A replay has handed over to the mock.
+  std::atomic<bool> left_trace;    // A replay has handed over to the mock.
   std::atomic<bool> unmodelled_named[kApiCount];
   std::atomic<std::uint32_t> process_count, lane_count;
   std::atomic<Word> modelled_answers;  // Queries in a replay that the trace had no answer for.

@@ -43,6 +43,7 @@ void Player::follow(Tape& tape, Call& call) {
   const Error models_error = call.error();
   call.result = result;
   if (record.is_required() && models_error != Error::Success && record.error() == Error::Success) {
+    if (has_left_) return call.fail(models_error);  // Another thread has been given a fault meanwhile.
     diverge(tape, tape.taken.lane, tape.taken.index,
             {formatted("the call succeeded in the recording, and now gives {}", error_name(models_error))});
   }
@@ -231,6 +232,20 @@ void Player::enqueuing(Caller& caller, const Stream& stream, const Copy& copy) {
     activity->uploads.push_back({Rows(copy.from, copy.extent), destination});
   }
   enqueuing(caller, stream, Fill{copy.to, copy.extent, 0, 1});
+  if (options_.may_leave && activity != nullptr && copy.to.is_on_host() && !copy.from.is_pageable()) {
+    activity->downloads.back().on_the_mock = MockMemory::defer(copy);
+  }
+}
+
+bool Player::after_download(const Caller& caller, std::function<void()> then) {
+  Activity* activity = activity_of(caller);
+  if (activity == nullptr) return false;
+  std::function<void()>& slot = activity->downloads.back().then;
+  slot = [earlier = std::move(slot), later = std::move(then)] {
+    if (earlier) earlier();
+    later();
+  };
+  return true;
 }
 
 void Player::enqueuing(Caller& caller, const Stream&, const Fill& fill) {

@@ -78,7 +78,15 @@ void Delivery::download(const note::Download& recorded, const Note& data) {
   const auto destination = downloads_.extract(recorded.id);
   lock.unlock();
   // There is none if the call that issued it failed, or the memory has been freed.
-  if (destination) read_data(data, destination.mapped().rows);
+  if (!destination) return;
+  read_data(data, destination.mapped().rows);
+  if (destination.mapped().then) destination.mapped().then();
+}
+
+void Delivery::hand_over() {
+  for (const auto& [id, destination] : std::map(downloads_.begin(), downloads_.end())) {
+    if (destination.on_the_mock && destination.allocation != 0) destination.on_the_mock();
+  }
 }
 
 void Delivery::patch(const note::Patch& recorded, const Note& data) {

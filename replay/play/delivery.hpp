@@ -14,7 +14,9 @@ namespace hiptape {
 struct Activity {
   struct Destination {
     Rows rows;
-    std::uint64_t allocation;  // Its serial; 0 for pageable memory.
+    std::uint64_t allocation;                // Its serial; 0 for pageable memory.
+    std::function<void()> on_the_mock = {};  // Brings the data instead, if the program leaves the trace first.
+    std::function<void()> then = {};         // For when the trace has brought it.
   };
   struct Source {
     Rows rows;
@@ -58,6 +60,8 @@ class Delivery {
                     bool compare);
   Difference kernel_input(const note::KernelInput& recorded);
   void finish_call(const Activity& activity);
+  // Lets the mock do the downloads that are under way. The lock is held already.
+  void hand_over();
 
  private:
   struct Region {

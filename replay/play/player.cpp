@@ -28,7 +28,7 @@ Player::Player(RuntimeOptions runtime_options, Arena& arena, PlayerOptions optio
                               }
                               return devices;
                             },
-                            options_.kernel_times, true})),
+                            options_.kernel_times, true, options_.may_leave})),
       runtime_(std::move(runtime_options), std::unique_ptr<Engine>(mock_)),
       identity_(own_identity(runtime_.options)) {
   runtime_.add_observer(*this);
@@ -100,16 +100,18 @@ void Player::check_code(const Kernel& kernel) {
 
 void Player::call(Call& call) {
   if (call.api.is(trait::Local) || has_left_.load(std::memory_order_relaxed)) {
-    if (call.api.id == ApiId::__hipUnregisterFatBinary) finish_callbacks();
+    if (call.api.id == ApiId::__hipUnregisterFatBinary || call.api.is(trait::Waits)) finish_callbacks();
     return runtime_.call(call);
   }
+  // Under other rules than the recording's, the trace does not know the last error.
+  if (runtime_.options.owns_last_error && call.api.is(trait::OwnsLastError)) return runtime_.call(call);
   Tape& tape = tape_of(*call.thread);
   tape.kernel = nullptr;
   encode_inputs(call, runtime_, tape, tape.actual);
   if (call.api.is(trait::Query)) {
     answer_query(tape, call);
   } else {
-    find_required(tape, attempt_of(tape, call));
+    if (!find_required(tape, attempt_of(tape, call))) return runtime_.call(call);
     ++tape.required_calls;
     answer(tape, call);
   }
@@ -141,15 +143,16 @@ bool Player::take_required(Tape& tape, PlayingLane& lane, const Attempt& attempt
 }
 
 // Another thread may have made the call in the recording: whichever came first to a call_once, or to a job queue.
-void Player::find_required(Tape& tape, const Attempt& attempt) {
-  if (tape.lane != nullptr && take_required(tape, *tape.lane, attempt)) return;
-  if (tape.own_lane != nullptr && take_required(tape, *tape.own_lane, attempt)) return;
+// False if another thread has left the trace meanwhile.
+bool Player::find_required(Tape& tape, const Attempt& attempt) {
+  if (tape.lane != nullptr && take_required(tape, *tape.lane, attempt)) return true;
+  if (tape.own_lane != nullptr && take_required(tape, *tape.own_lane, attempt)) return true;
   const bool in_callback = tape.own_lane != nullptr && tape.own_lane->info.is_callbacks;
-  for (Patience patience; !in_callback;) {
+  for (Patience patience; !in_callback && !has_left_;) {
     std::size_t searched = 0;
     for (PlayingLane& lane : process_->lanes) {
       if (lane.info.is_callbacks || !lane.has_required_left()) continue;
-      if (take_required(tape, lane, attempt)) return;
+      if (take_required(tape, lane, attempt)) return true;
       if (&lane != tape.own_lane && ++searched == kMaxLanesSearched) break;
     }
     // Others may yet bring the call to the front of a lane, or end the process, as they did in the recording.
@@ -157,6 +160,7 @@ void Player::find_required(Tape& tape, const Attempt& attempt) {
     const bool may_outlive_main = hiptape_thread.key != 0 && (tape.own_lane == nullptr || !tape.own_lane->info.ended);
     if (!has_company || (searched == 0 && tape.lane == tape.own_lane && !may_outlive_main) || !patience.pause()) break;
   }
+  if (has_left_) return false;
   find_no_record(tape, attempt);
 }
 
@@ -270,8 +274,9 @@ bool Player::skips_sleep() {
 void Player::leave_trace() {
   if (has_left_.exchange(true)) return;
   arena_.left_trace = arena_.simulated = true;
-  const std::scoped_lock lock(runtime_.mutex);
   mock_->wake();
+  delivery_.hand_over();
+  process_->callbacks_changed.notify_all();
 }
 
 }  // namespace hiptape

@@ -18,6 +18,7 @@ struct PlayerOptions {
   std::string trace_path;
   IgnoreRules ignore;
   std::vector<KernelTime> kernel_times = {};  // For after the program has left the trace.
+  bool may_leave = false;
 };
 
 // Answers calls from a trace. A dormant mock follows along: it works out what each call means for memory, answers
@@ -36,8 +37,10 @@ class Player final : public Device, public ClockListener, private Observer {
   Nanoseconds read_clock(clockid_t clock, Nanoseconds reading) override;
   bool skips_sleep() override;
 
-  // From now on the mock answers, from the state that the replay has reached.
+  // From now on the mock answers, from the state that the replay has reached. Needs the Runtime's lock.
   void leave_trace();
+  // For an observer that hears of a download: runs `then` once its data is there. False if no trace will bring it.
+  static bool after_download(const Caller& caller, std::function<void()> then);
   // Lets the callbacks that ran before the recorded process ended run now.
   void finish_callbacks();
 
@@ -108,7 +111,7 @@ class Player final : public Device, public ClockListener, private Observer {
   void check_code(const Kernel& kernel);
   static Attempt attempt_of(const Tape& tape, const Call& call);
   bool take_required(Tape& tape, PlayingLane& lane, const Attempt& attempt);
-  void find_required(Tape& tape, const Attempt& attempt);
+  bool find_required(Tape& tape, const Attempt& attempt);
   template <class Predicate>
   bool take_optional(Tape& tape, Predicate matches);
   static void take(Tape& tape, PlayingLane& lane, const PlayingLane::Entry& entry);

@@ -8,5 +8,6 @@ namespace hiptape::cli {
 int run(const LaunchOptions& options);
 int record(const LaunchOptions& options, const std::string& trace_name);
 int replay(const LaunchOptions& options, const std::string& trace_name);
+int sweep(const LaunchOptions& launch, const SweepOptions& options);
 
 }  // namespace hiptape::cli

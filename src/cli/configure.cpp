@@ -9,6 +9,7 @@
 #include "replay/format/ignore.hpp"
 #include "replay/trace/trace.hpp"
 #include "src/cli/device_choice.hpp"
+#include "src/cli/injection.hpp"
 
 namespace hiptape::cli {
 namespace {
@@ -71,6 +72,7 @@ Settings configure(const LaunchOptions& options, Mode mode) {
   for (const std::string& rule : settings.kernel_times) KernelTime::parse(rule);
   for (const std::string& pattern : settings.skipped_kernels) std::ignore = KernelPattern(pattern);
   std::ignore = IgnoreRules(settings.ignore);
+  settings.inject = gather_rules(options);
   return settings;
 }
 

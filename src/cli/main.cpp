@@ -15,6 +15,7 @@ constexpr const char* kExamples = R"(Examples:
   hiptape run -- ./app                      on a mock GPU, which checks kernels and skips them
   hiptape record -o app.hiptape -- ./app    on a machine with a GPU
   hiptape replay app.hiptape -- ./app       anywhere, with that GPU's answers
+  hiptape sweep -- ./app                    make each HIP call fail in turn
   hiptape COMMAND --help                    the command's options)";
 
 // An option that may be given several times, with one value each time.
@@ -47,8 +48,33 @@ CLI::App& add_launching_command(CLI::App& app, const char* name, const char* hel
   command.add_option("--rules", options.settings.rules, "Whose error rules apply (default: the program's HIP version)")
       ->check(CLI::IsMember({5, 6, 7}).description(""))
       ->type_name("5|6|7");
+  add_repeatable(command, "--inject", options.settings.inject, "RULE",
+                 "Make calls fail, as in hipMalloc:error=hipErrorOutOfMemory:when=3+");
+  add_repeatable(command, "--inject-file", options.rule_files, "FILE", "The same, with a rule on each line");
+  command.add_option("--site-table", options.settings.site_table)->group("");  // How a sweep hears from its runs.
   command.add_flag("--check", options.settings.check, "Also report misuse of HIP that the runtime lets pass");
   return command;
+}
+
+void add_sweep_options(CLI::App& app, SweepOptions& options) {
+  app.add_option("--trace", options.trace, "Sweep along this trace, not on the mock")->type_name("TRACE");
+  app.add_option("--json", options.json, "Write every case as JSON")->type_name("FILE");
+  app.add_option("--junit", options.junit, "Write every case as JUnit XML")->type_name("FILE");
+  app.add_option("--accept", options.accept, "Findings that are known, one on each line")->type_name("FILE");
+  app.add_option("-j,--jobs", options.jobs, "How many runs at once (default: one for each processor)")->type_name("N");
+  app.add_option("--timeout", options.timeout, "When a run has hung (default: 5s and ten healthy runs)")
+      ->type_name("30s");
+  app.add_option("--shard", options.shard, "Sweep only the Ith of N shares of the sites")->type_name("I/N");
+}
+
+// Those that were given, but for --rules, which a sweep sets run by run.
+std::vector<std::string> as_typed(std::span<CLI::Option* const> options) {
+  std::vector<std::string> words;
+  for (const CLI::Option* option : options) {
+    if (option->check_lname("rules")) continue;
+    for (const std::string& value : option->results()) words.push_back(option->get_name() + '=' + value);
+  }
+  return words;
 }
 
 struct ToolOptions {
@@ -160,6 +186,18 @@ int parse_and_run(std::vector<std::string> arguments, LaunchOptions& launch) {
   replaying.add_option("TRACE", trace, "The trace; %r stands for the MPI or Slurm rank")->required()->type_name("");
   add_repeatable(replaying, "--ignore", launch.settings.ignore, "RULE", "Leave one kind of difference out");
   does(replaying, "Example: hiptape replay app.hiptape -- ./app ARG...", [&] { return replay(launch, trace); });
+
+  SweepOptions sweep_options;
+  CLI::App& sweeping = add_launching_command(app, "sweep", "Make each of a program's call sites fail in turn", launch);
+  for (const char* unfit : {"--check", "--site-table"}) sweeping.remove_option(sweeping.get_option(unfit));
+  add_backend_options(sweeping, launch);
+  add_repeatable(sweeping, "--ignore", launch.settings.ignore, "RULE", "With --trace: as for replay");
+  const std::vector<CLI::Option*> for_each_run = sweeping.get_options();
+  add_sweep_options(sweeping, sweep_options);
+  does(sweeping, "Example: hiptape sweep --junit sweep.xml -- ./app ARG...", [&] {
+    sweep_options.run_options = as_typed(for_each_run);
+    return sweep(launch, sweep_options);
+  });
 
   add_tools(app, tools, does);
 

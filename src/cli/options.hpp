@@ -19,4 +19,10 @@ struct LaunchOptions {
   Settings settings;  // Those that go to the program as they were typed.
 };
 
+struct SweepOptions {
+  std::vector<std::string> run_options;  // For each run's command line.
+  std::string trace, json, junit, accept, timeout, shard;
+  std::optional<int> jobs;
+};
+
 }  // namespace hiptape::cli

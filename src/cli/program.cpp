@@ -12,6 +12,7 @@
 #include "device/support/file.hpp"
 #include "device/support/text.hpp"
 #include "src/cli/check_report.hpp"
+#include "src/cli/injection.hpp"
 #include "src/shim/loader.hpp"
 
 namespace hiptape::cli {
@@ -167,6 +168,7 @@ Ending Program::run(Settings settings, const OwnedArena& arena) {
   if (settings.backend == Backend::hip) set_variable(loader::kFindRealVariable, "1");
   const int status = await(spawn());
   await_stragglers(arena);
+  conclude_injection(settings, *arena);
   if (check) check->finish(*arena);
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   return {signal != 0 ? kSignalStatus + signal : WEXITSTATUS(status), signal, arena->simulated};

@@ -37,6 +37,7 @@ void serve(Connection& connection, const Trace& trace, Feeder& feeder, Investiga
 void imitate_recording(const Trace& trace, Settings& settings, Program& program) {
   if (trace.processes().empty()) return;
   const ProcessIdentity& first = trace.processes().begin()->second.identity;
+  settings.replaces_recorded_rules = settings.rules != 0 && settings.rules != first.rules;
   if (settings.rules == 0 && first.rules != major_of(first.hip_version)) settings.rules = first.rules;
   program.set_variable(loader::kHipMajorVariable, std::to_string(major_of(first.hip_version)));
   std::set<std::string> early;

@@ -23,7 +23,7 @@ RuntimeOptions runtime_options(const Settings& settings, HipVersion version, Are
   if (arena != nullptr) options.skip_counter = &arena->skipped_kernels;
   options.follows = settings.mode == Mode::replay;
   const bool changes_errors = !settings.inject.empty() || options.rules != major_of(version);
-  options.owns_last_error = options.follows ? settings.replaces_recorded_rules : changes_errors;
+  options.owns_last_error = settings.mode == Mode::replay ? settings.replaces_recorded_rules : changes_errors;
   return options;
 }
 

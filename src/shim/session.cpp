@@ -1,6 +1,7 @@
 #include "src/shim/session.hpp"
 
 #include "replay/check/checker.hpp"
+#include "replay/inject/injector.hpp"
 #include "replay/play/player.hpp"
 #include "replay/record/recorder.hpp"
 #include "src/shim/backends.hpp"
@@ -60,10 +61,12 @@ class Session {
     if (arena_ != nullptr) arena_->hip_loaded = true;
     if (settings.mode == Mode::replay) {
       start_player(settings, std::move(options));
+      start_injector(settings);
     } else {
       top_ = make_backend(settings.backend, settings, std::move(options), arena_);
       backend_ = top_.get();
       forwards_ = settings.backend == Backend::hip;
+      start_injector(settings);
       if (settings.mode == Mode::record && arena_ != nullptr) start_recorder(settings);
     }
     if (settings.check) start_checker(settings);
@@ -73,9 +76,9 @@ class Session {
 
   void start_player(const Settings& settings, RuntimeOptions options) {
     if (arena_ == nullptr) throw Failure("the hiptape process that was replaying has gone");
-    auto player =
-        std::make_unique<Player>(std::move(options), *arena_,
-                                 PlayerOptions{settings.trace, IgnoreRules(settings.ignore), kernel_times(settings)});
+    auto player = std::make_unique<Player>(
+        std::move(options), *arena_,
+        PlayerOptions{settings.trace, IgnoreRules(settings.ignore), kernel_times(settings), !settings.inject.empty()});
     hiptape_process.clock_listener = player_ = player.get();
     backend_ = player_;
     top_ = std::move(player);
@@ -83,6 +86,15 @@ class Session {
       const RuntimeScope inside;
       instance().player_->finish_callbacks();
     });
+  }
+
+  void start_injector(const Settings& settings) {
+    if (arena_ == nullptr || (settings.inject.empty() && settings.site_table.empty())) return;
+    InjectorOptions options;
+    for (const std::string& rule : settings.inject) options.rules.push_back(InjectRule::parse(rule));
+    if (!settings.site_table.empty()) options.sites = SiteTable::map(settings.site_table);
+    options.player = player_;
+    top_ = std::make_unique<Injector>(std::move(top_), *arena_, std::move(options));
   }
 
   void start_recorder(const Settings& settings) {

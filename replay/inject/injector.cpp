@@ -1,0 +1,225 @@
+#include "replay/inject/injector.hpp"
+
+#include <chrono>
+#include <set>
+#include <thread>
+
+#include "replay/inject/subject.hpp"
+#include "replay/play/player.hpp"
+
+namespace hiptape {
+namespace {
+
+// The same for one seed, thread and count.
+Word draw(Word seed, Word count) {
+  const Word words[] = {hiptape_thread.key, count};
+  return hash64(bytes_of(words), seed);
+}
+
+void flip_bits(const Place& place, const Extent& extent, std::uint64_t count, Word seed) {
+  const std::uint64_t bits = extent.volume() * 8;
+  std::set<std::uint64_t> chosen;
+  for (Word attempt = 0; chosen.size() < std::min(count, bits); ++attempt) {
+    chosen.insert(hash64(bytes_of(attempt), seed) % bits);
+  }
+  for (const std::uint64_t bit : chosen) {
+    const std::uint64_t row = bit / 8 / extent.width;
+    const Address start = place.address + row / extent.height * place.slice + row % extent.height * place.pitch;
+    *pointer_to(start + bit / 8 % extent.width) ^= std::byte{1} << bit % 8;
+  }
+}
+
+}  // namespace
+
+Injector::Injector(std::unique_ptr<Device> device, Arena& arena, InjectorOptions options)
+    : device_(std::move(device)), runtime_(device_->runtime()), arena_(arena), options_(std::move(options)) {
+  const std::vector<InjectRule>& rules = options_.rules;
+  for (const Api& api : all_apis()) {
+    is_watched_[api.index] = options_.sites && !api.is(trait::Local);
+    for (std::size_t rule = 0; rule < rules.size(); ++rule) {
+      if (!rules[rule].apis[api.index]) continue;
+      rules_by_api_[api.index].push_back(rule);
+      is_watched_[api.index] |= rules[rule].effect != Effect::fault;
+    }
+  }
+  if (std::ranges::count(rules, Effect::flip, &InjectRule::effect) > 0) runtime_.add_observer(*this);
+  if (options_.sites || std::ranges::count(rules, Effect::fault, &InjectRule::effect) > 0) {
+    runtime_.fate_of_launch = std::bind_front(&Injector::fate_of, this);
+  }
+}
+
+Injector::Tally& Injector::tally_of(const Call& call) const {
+  std::shared_ptr<Attachment>& slot = call.thread->injection;
+  if (!slot) [[unlikely]] {
+    slot = std::make_shared<Tally>();
+    attached<Tally>(slot).counters.resize(options_.rules.size());
+  }
+  return attached<Tally>(slot);
+}
+
+SiteFinder::Found Injector::site_of(const Call& call) const {
+  return tally_of(call).sites.find(call.api, options_.sites.get());
+}
+
+bool Injector::has_kernel(std::size_t rule, const Call& call, const Function* function) {
+  if (function == nullptr) return false;
+  Counter& counter = tally_of(call).counters[rule];
+  const std::uint64_t generation = runtime_.program.generation();
+  if (function == counter.last_function && generation == counter.generation) return counter.last_matched;
+  if (std::exchange(counter.generation, generation) != generation) counter.matches.clear();
+  const auto [known, is_new] = counter.matches.try_emplace(function);
+  if (is_new) known->second = options_.rules[rule].kernel->matches(function->name);
+  counter.last_function = function;
+  return counter.last_matched = known->second;
+}
+
+bool Injector::counts(std::size_t rule, const Call& call, const Work& work) {
+  const InjectRule& wanted = options_.rules[rule];
+  const bool is_call = work.stream == nullptr;
+  if (wanted.kernel && !has_kernel(rule, call, is_call ? function_of(call, runtime_) : work.function)) return false;
+  if (wanted.device && !wanted.device->contains(to_word(is_call ? device_of(call, runtime_) : work.stream->device))) {
+    return false;
+  }
+  if (wanted.size) {
+    const std::optional<std::uint64_t> size = is_call ? size_of(call) : work.size;
+    if (!size || !wanted.size->contains(*size)) return false;
+  }
+  if (std::atomic<bool>& reached = arena_.rules[rule].reached; wanted.from_site && !reached) {
+    if (site_of(call).id != *wanted.from_site) return false;
+    reached = true;
+  }
+  return !wanted.site || site_of(call).id == *wanted.site;
+}
+
+bool Injector::fires(std::size_t rule, const Call& call, const Work& work) {
+  if (!counts(rule, call, work)) return false;
+  const InjectRule& wanted = options_.rules[rule];
+  Arena::RuleProgress& progress = arena_.rules[rule];
+  const Word count = ++tally_of(call).counters[rule].seen;
+  // Only a message depends on it, so a lost update does no harm.
+  if (count > progress.most_seen.load(std::memory_order_relaxed)) {
+    progress.most_seen.store(count, std::memory_order_relaxed);
+  }
+  if (!wanted.when.contains(count)) return false;
+  if (wanted.percent && static_cast<double>(draw(wanted.seed, count) >> 11) * 0x1p-53 * 100 >= *wanted.percent) {
+    return false;
+  }
+  ++progress.fired;
+  if (options_.sites && (wanted.site || wanted.from_site)) {
+    options_.sites->failed_api = call.api.id;
+    options_.sites->fired = true;
+  }
+  return true;
+}
+
+void Injector::call(Call& call) {
+  if (is_watched_[call.api.index]) return call_watched(call);
+  device_->call(call);
+}
+
+void Injector::call_watched(Call& call) {
+  SiteTable::Site* site = options_.sites ? site_of(call).entry : nullptr;
+  if (site != nullptr && options_.sites->failed_api == call.api.id) options_.sites->called_again = true;
+  if (disturb(call)) {
+    if (site != nullptr) ++site->injected;
+    return;
+  }
+  device_->call(call);
+  if (call.thread->injection && !tally_of(call).flips.empty()) apply_flips(call);
+  if (site == nullptr) return;
+  ++(call.error() == Error::Success || call.error() == Error::NotReady ? site->successes : site->errors);
+}
+
+// True if the call has failed. Every rule counts it, so that one rule does not shift another's numbers.
+bool Injector::disturb(Call& call) {
+  Error error = Error::Success;
+  for (const std::size_t rule : rules_by_api_[call.api.index]) {
+    const InjectRule& wanted = options_.rules[rule];
+    if (wanted.effect > Effect::error || !fires(rule, call, {})) continue;
+    leave_trace();
+    delay(wanted.delay);
+    if (error == Error::Success) error = wanted.error;
+  }
+  if (error == Error::Success) return false;
+  // The one call that fails with an answer, on which programs rely.
+  if (call.api.id == ApiId::hipGetDeviceCount && error == Error::NoDevice && call.args[0] != 0) {
+    *pointer_to<int>(call.args[0]) = 0;
+  }
+  call.fail(error);
+  runtime_.note_result(call);
+  return true;
+}
+
+void Injector::delay(Nanoseconds duration) const {
+  if (!arena_.simulated) return std::this_thread::sleep_for(std::chrono::nanoseconds(duration));
+  hiptape_process.skipped_time += duration;
+  hiptape_thread.slept += duration;
+}
+
+void Injector::leave_trace() const {
+  if (options_.player == nullptr) return;
+  const std::scoped_lock lock(runtime_.mutex);
+  options_.player->leave_trace();
+}
+
+Doom Injector::fate_of(Caller& caller, const Stream& stream, const Launch& launch) {
+  const Call& call = caller.call;
+  if (options_.sites) site_of(call).entry->launches = true;
+  Doom doom;
+  for (const std::size_t rule : rules_by_api_[call.api.index]) {
+    const InjectRule& wanted = options_.rules[rule];
+    if (wanted.effect != Effect::fault || !fires(rule, call, {&stream, launch.function}) || doom) continue;
+    doom = {wanted.error, hiptape_real_time() + wanted.delay};
+    if (options_.player != nullptr) options_.player->leave_trace();
+  }
+  return doom;
+}
+
+void Injector::enqueuing(Caller& caller, const Stream& stream, const Copy& copy) {
+  const bool from_device =
+      !copy.from.is_on_host() || (!copy.from.is_pageable() && copy.from.allocation->kind == MemoryKind::managed);
+  if (!from_device || !copy.to.is_on_host() || stream.doom) return;
+  const Call& call = caller.call;
+  for (const std::size_t rule : rules_by_api_[call.api.index]) {
+    const InjectRule& wanted = options_.rules[rule];
+    if (wanted.effect != Effect::flip || !fires(rule, call, {&stream, nullptr, copy.extent.volume()})) continue;
+    Tally& tally = tally_of(call);
+    const Flip flip = [copy, count = wanted.flips, seed = draw(wanted.seed, tally.counters[rule].seen)] {
+      flip_bits(copy.to, copy.extent, count, seed);
+    };
+    const auto flip_and_leave = [this, flip] {
+      flip();
+      leave_trace();
+    };
+    if (options_.player != nullptr && Player::after_download(caller, flip_and_leave)) continue;
+    tally.flips.push_back(flip);
+    tally.has_waited = false;
+  }
+}
+
+void Injector::awaiting(Caller& caller, const Stream&) { tally_of(caller.call).has_waited = true; }
+
+// A download that is still under way is spoilt in stream order, by a callback of hiptape's own.
+void Injector::apply_flips(const Call& call) {
+  Tally& tally = tally_of(call);
+  const int stream = call.find(Kind::stream);
+  for (Flip& flip : std::exchange(tally.flips, {})) {
+    if (call.error() != Error::Success) return;
+    if (tally.has_waited || stream < 0) {
+      flip();
+      continue;
+    }
+    const StreamCallback run = [](Handle, Error, void* owned) {
+      (*std::unique_ptr<Flip>(static_cast<Flip*>(owned)))();
+    };
+    Word args[] = {call.args[stream], to_word(run), to_word(new Flip(std::move(flip))), 0};
+    Call own{.api = api_at(ApiIndex::hipStreamAddCallback),
+             .args = args,
+             .per_thread_stream = call.per_thread_stream,
+             .thread = call.thread};
+    device_->call(own);
+    if (own.error() != Error::Success) throw Failure("cannot flip a download's bits: {}", error_name(own.error()));
+  }
+}
+
+}  // namespace hiptape

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "device/runtime/runtime.hpp"
+#include "replay/inject/site_finder.hpp"
+#include "replay/link/arena.hpp"
+
+namespace hiptape {
+
+class Player;
+
+struct InjectorOptions {
+  std::vector<InjectRule> rules;
+  SiteTable::Mapping sites;  // In a sweep.
+  Player* player = nullptr;  // The device behind, if it is one.
+};
+
+// Applies the rules of --inject. It stands behind the recorder, so a trace holds what the program saw.
+//
+// Errors and delays are for calls. Faults and flips are for the work that calls come down to, and so reach into graphs.
+// Each thread counts for itself: then no race decides which call is hit.
+class Injector final : public Device, private Observer {
+ public:
+  Injector(std::unique_ptr<Device> device, Arena& arena, InjectorOptions options);
+
+  void call(Call& call) override;
+  Runtime& runtime() override { return runtime_; }
+  void before_fork() override { device_->before_fork(); }
+  void after_fork() override { device_->after_fork(); }
+
+ private:
+  using Effect = InjectRule::Effect;
+  using Flip = std::function<void()>;
+
+  struct Counter {
+    Word seen = 0;
+    // Whether the rule's pattern matches a kernel, while the program's code stays as it is.
+    std::unordered_map<const Function*, bool> matches;
+    const Function* last_function = nullptr;
+    bool last_matched = false;
+    std::uint64_t generation = 0;
+  };
+
+  struct Tally : Attachment {
+    std::vector<Counter> counters;  // For each rule.
+    SiteFinder sites;
+    // Of the call under way.
+    std::vector<Flip> flips;
+    bool has_waited = false;
+  };
+
+  // The piece of work that a rule is asked about. Whatever is left out is the call's.
+  struct Work {
+    const Stream* stream = nullptr;
+    const Function* function = nullptr;
+    std::optional<std::uint64_t> size = {};
+  };
+
+  Tally& tally_of(const Call& call) const;
+  SiteFinder::Found site_of(const Call& call) const;
+  bool counts(std::size_t rule, const Call& call, const Work& work);
+  bool has_kernel(std::size_t rule, const Call& call, const Function* function);
+  bool fires(std::size_t rule, const Call& call, const Work& work);
+
+  void call_watched(Call& call);
+  bool disturb(Call& call);
+  void delay(Nanoseconds duration) const;
+  void leave_trace() const;
+  void apply_flips(const Call& call);
+
+  // The Runtime's lock is held.
+  Doom fate_of(Caller& caller, const Stream& stream, const Launch& launch);
+  void enqueuing(Caller& caller, const Stream& stream, const Copy& copy) override;
+  void awaiting(Caller& caller, const Stream& stream) override;
+
+  std::unique_ptr<Device> device_;
+  Runtime& runtime_;
+  Arena& arena_;
+  const InjectorOptions options_;
+  std::array<std::vector<std::size_t>, kApiCount> rules_by_api_;
+  std::array<bool, kApiCount> is_watched_{};
+};
+
+}  // namespace hiptape

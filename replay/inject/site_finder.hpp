@@ -1,0 +1,36 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "replay/link/site_table.hpp"
+
+namespace hiptape {
+
+// Tells one thread's call sites apart. It unwinds a stack once, and knows it again by the words that hold its return
+// addresses, so a call from a known site costs a few loads.
+class SiteFinder {
+ public:
+  struct Found {
+    SiteId id;
+    SiteTable::Site* entry;  // Null without a table.
+  };
+
+  // The site of the call that this thread is in.
+  Found find(const Api& api, SiteTable* table);
+
+ private:
+  struct Return {
+    Address slot, address;
+  };
+
+  struct KnownStack {
+    std::vector<Return> returns;  // Innermost first.
+    Found site;
+  };
+
+  static std::vector<Return> unwind();
+
+  std::unordered_map<Word, std::vector<KnownStack>> known_;  // By API and stack pointer.
+};
+
+}  // namespace hiptape
