@@ -1,6 +1,7 @@
 #include "src/cli/sweep/transcript.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "device/support/digest.hpp"
 #include "device/support/text.hpp"
