@@ -96,7 +96,8 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   lane.begin(entry, runtime_);
   // Replay starts it no earlier than here: the program may count on its not having run yet.
   lane.add_after({run.enqueuer, arena_.lanes[run.enqueuer].position.load(std::memory_order_relaxed)});
-  lane.add_after(last_callback_end_);
+  lane.add_after(tracks_.last_callback_end);
+  lane.add_after(tracks_.last_patch);
   if (status == Error::Success) tracks_.settle(run.finished_before, lane, runtime_.memory);
   lane.end(entry);
   lock.unlock();
@@ -108,7 +109,7 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   lock.lock();
   const Call exit{.api = api_at(ApiIndex::callback_return), .args = nullptr, .thread = &thread};
   lane.begin(exit, runtime_);
-  last_callback_end_ = *run.end = lane.mark(Stage::done);
+  tracks_.last_callback_end = *run.end = lane.mark(Stage::done);
   lane.end(exit);
   --unfinished_callbacks_;
   callback.has_run = true;

@@ -89,8 +89,9 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Copy& copy)
     const std::shared_ptr<Region> source = region_of(copy.from);
     const std::shared_ptr<Region> destination = region_of(copy.to);
     if (source) source->touch(*tape->lane, Stage::issued);
-    tape->lane->add_after(last_callback_end_);
-    const bool stable = unfinished_callbacks_ == 0 && (!source || source->is_idle());
+    tape->lane->add_after(tracks_.last_callback_end);
+    const bool follows_callback = unfinished_callbacks_ > 0 && tracks_.awaits_callback(stream);
+    const bool stable = !follows_callback && (!source || source->is_idle());
     is_local = stable && copy.to.is_on_host() && (!destination || destination->is_idle());
     const Word flags = (stable ? 0 : note::Upload::kUnstable) | (is_local ? note::Upload::kLocal : 0);
     tape->uploads.push_back({Rows(copy.from, copy.extent), flags, target, region_hull_});
@@ -150,10 +151,10 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Launch& lau
 // A kernel is about to see the region.
 void Recorder::expose(RecordingLane& lane, Reach::Node node, Region& region) {
   region.touch(lane, Stage::issued);
-  lane.add_after(last_callback_end_);
+  lane.add_after(tracks_.last_callback_end);
   // With kernels under way, the host's writes cannot be told from theirs, and both are kept.
   if (region.kernel_tracks > 0) {
-    region.note_changes(lane, runtime_.memory);
+    tracks_.note_changes(region, lane, Stage::issued, runtime_.memory);
   } else {
     const note::Fingerprint digests = fingerprint(
         Rows(region.memory()), [&](Word pointer) { return follow_pointer(node, pointer); }, region_hull_);

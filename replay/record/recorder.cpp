@@ -45,7 +45,6 @@ void Recorder::after_fork() {
   tracks_ = {};
   callback_lanes_.clear();
   unfinished_callbacks_ = 0;
-  last_callback_end_ = {};
 }
 
 void Recorder::announce_process() {

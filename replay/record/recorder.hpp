@@ -110,7 +110,6 @@ class Recorder final : public Device, public ClockListener, private Observer {
   std::vector<Word> packed_arguments_;
   std::unordered_map<const Stream*, std::shared_ptr<CallbackLane>> callback_lanes_;
   int unfinished_callbacks_ = 0;
-  Mark last_callback_end_;
 };
 
 }  // namespace hiptape

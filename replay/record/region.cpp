@@ -33,6 +33,7 @@ void Region::take_copy() {
 
 void Region::note_changes(RecordingLane& lane, const AddressMap& allocations) {
   if (memory_.empty()) return;
+  was_patched_under_local_copy = local_copies > 0;
   // A kernel may have written the very value that the copy holds. That is no change here, but may be one in replay.
   const bool all =
       !reproducible_ && (local_copies > 0 || std::memcmp(memory_.data(), copy_.get(), memory_.size()) != 0);

@@ -30,6 +30,8 @@ class Region {
   int kernel_tracks = 0;  // Streams on which a kernel that can reach it is not known to have finished.
   int transfers = 0;      // Likewise, copies and sets into it.
   int local_copies = 0;   // Those of them that replay makes itself.
+  // A patch may have undone those in replay, where they were made at once.
+  bool was_patched_under_local_copy = false;
 
  private:
   void note_window(RecordingLane& lane, std::size_t offset, Bytes now, bool all, const AddressMap& allocations);

@@ -36,6 +36,26 @@ void Tracks::add_kernel(const Stream& stream, const std::shared_ptr<Region>& reg
 void Tracks::add_callback(const Stream& stream, std::shared_ptr<const Mark> end) {
   Track& track = track_of(stream).second;
   track.items.push_back({++track.count, std::nullopt, std::move(end)});
+  while (!track.callbacks.empty() && track.callbacks.front().callback_end->position != 0) track.callbacks.pop_front();
+  track.callbacks.push_back(track.items.back());
+}
+
+bool Tracks::awaits_callback(const Stream& stream) const {
+  Frontier frontier;
+  cover(frontier, stream);
+  return std::ranges::any_of(frontier, [&](const auto& entry) {
+    // A stream's callbacks return in order, so the last before the point decides.
+    const std::deque<Item>& callbacks = tracks_.at(entry.first).callbacks;
+    const auto after = std::ranges::upper_bound(callbacks, entry.second, {}, &Item::number);
+    return after != callbacks.begin() && after[-1].callback_end->position == 0;
+  });
+}
+
+void Tracks::note_changes(Region& region, RecordingLane& lane, Stage stage, const AddressMap& allocations) {
+  lane.add_after(last_callback_end);
+  const std::size_t size_before = lane.notes().size();
+  region.note_changes(lane, allocations);
+  if (lane.notes().size() > size_before) last_patch = lane.mark(stage);
 }
 
 void Tracks::record(const Event& event, const Stream& stream) {
@@ -83,24 +103,38 @@ void Tracks::cover(Frontier& frontier, int device) const {
   }
 }
 
+// One track's data may overwrite what another's callback reads, so all of this comes before any data.
+void Tracks::note_predecessors(const Frontier& frontier, RecordingLane& lane) const {
+  for (const auto& [id, finished] : frontier) {
+    const auto found = tracks_.find(id);
+    if (found == tracks_.end()) continue;
+    lane.add_after(found->second.last_settle);
+    for (const Item& item : found->second.items) {
+      if (item.number > finished) break;
+      if (item.callback_end) lane.add_after(*item.callback_end);
+    }
+  }
+}
+
 void Tracks::settle(const Frontier& frontier, RecordingLane& lane, const AddressMap& allocations) {
+  note_predecessors(frontier, lane);
   std::map<Word, std::shared_ptr<Region>> written_by_kernels;
   std::vector<std::shared_ptr<Region>> copied_locally;
   for (const auto& [id, finished] : frontier) {
     const auto found = tracks_.find(id);
     if (found == tracks_.end()) continue;
     Track& track = found->second;
-    lane.add_after(track.last_settle);
     for (; !track.items.empty() && track.items.front().number <= finished; track.items.pop_front()) {
       const Item& item = track.items.front();
       track.last_settle = lane.mark(Stage::done);
-      if (item.callback_end) lane.add_after(*item.callback_end);
       if (!item.transfer) continue;
       if (const std::shared_ptr<Region>& region = item.transfer->region) {
         region->touch(lane, Stage::done);
         --region->transfers;
         if (!item.transfer->download) copied_locally.push_back(region);
-        if (region->kernel_tracks > 0) written_by_kernels[region->name()] = region;
+        if (region->kernel_tracks > 0 || region->was_patched_under_local_copy) {
+          written_by_kernels[region->name()] = region;
+        }
       }
       item.transfer->note_data(lane);
     }
@@ -117,9 +151,11 @@ void Tracks::settle(const Frontier& frontier, RecordingLane& lane, const Address
   }
   for (const auto& [name, region] : written_by_kernels) {
     region->touch(lane, Stage::done);
-    region->note_changes(lane, allocations);
+    note_changes(*region, lane, Stage::done, allocations);
   }
-  for (const auto& region : copied_locally) --region->local_copies;
+  for (const auto& region : copied_locally) {
+    if (--region->local_copies == 0) region->was_patched_under_local_copy = false;
+  }
 }
 
 }  // namespace hiptape

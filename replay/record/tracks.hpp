@@ -45,6 +45,13 @@ class Tracks {
   // The host has learned that `frontier` has finished. Notes what it can now see.
   void settle(const Frontier& frontier, RecordingLane& lane, const AddressMap& allocations);
 
+  // A patch may hold what a callback read or wrote, so replay keeps the two in their recorded order.
+  void note_changes(Region& region, RecordingLane& lane, Stage stage, const AddressMap& allocations);
+  Mark last_patch, last_callback_end;
+
+  // Whether a callback that has yet to return comes before the stream's next work.
+  bool awaits_callback(const Stream& stream) const;
+
  private:
   struct Item {
     Word number;
@@ -63,12 +70,14 @@ class Tracks {
     Word count = 0;
     std::deque<Item> items;
     std::map<Word, Launches> launches;  // By the region's name.
+    std::deque<Item> callbacks;         // Those among the items that may not have returned.
     Frontier after;
     Mark last_settle;  // Another lane that waits for this track needs what that one noted.
     bool closed = false;
   };
 
   std::pair<TrackId, Track&> track_of(const Stream& stream);
+  void note_predecessors(const Frontier& frontier, RecordingLane& lane) const;
   void merge(Frontier& frontier, const Frontier& other) const;
 
   TrackId track_count_ = 0;
