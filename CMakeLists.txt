@@ -4,6 +4,7 @@ project(hiptape VERSION 0.1.0 LANGUAGES C CXX
 
 option(HIPTAPE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HIPTAPE_WERROR "Treat compiler warnings as errors" OFF)
+option(HIPTAPE_FUZZ "Instrument everything for libFuzzer, and build the fuzzers; needs clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -23,6 +24,12 @@ if(HIPTAPE_WERROR)
 endif()
 add_compile_options(${HIPTAPE_WARNINGS})
 include_directories(${PROJECT_SOURCE_DIR})
+
+if(HIPTAPE_FUZZ)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+  add_subdirectory(tests/fuzz)
+endif()
 
 include(cmake/HiptapeHip.cmake)
 include(cmake/HiptapeTwin.cmake)

@@ -109,6 +109,24 @@ std::vector<Target> bundle_targets(Bytes image) {
   return targets;
 }
 
+std::vector<Bytes> first_code_objects(Bytes section) {
+  std::vector<Bytes> objects;
+  for (std::size_t end = 0, start; (start = as_text(section).find(kPlainMagic, end)) != std::string_view::npos;) {
+    end = start + kPlainMagic.size();
+    try {
+      BundleStream bundle(section.subspan(start));
+      const std::vector<Entry> entries = read_directory(bundle);
+      if (entries.empty()) continue;
+      objects.push_back(bundle.read(entries.front().offset, entries.front().size));
+      const Entry& last = entries.back();
+      end = std::max(end, start + last.offset + bundle.read(last.offset, last.size).size());
+    } catch (const Failure&) {
+      continue;
+    }
+  }
+  return objects;
+}
+
 std::unique_ptr<CodeObject> load_code(Bytes image, const Target& device) {
   if (ImageReader(image).starts_with(ELFMAG)) {
     auto code = std::make_unique<CodeObject>(image);

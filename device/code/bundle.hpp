@@ -17,6 +17,9 @@ inline Bytes image_at(const std::byte* start) { return {start, kMaxImageSize}; }
 // The targets that a bundle holds code for. Only its directory is read.
 std::vector<Target> bundle_targets(Bytes image);
 
+// The first code object of each uncompressed bundle in a .hip_fatbin section. Malformed bundles are passed over.
+std::vector<Bytes> first_code_objects(Bytes section);
+
 // The code that suits `device` best, from a bundle or a bare code object; null if none does. A device that is not
 // AMD's takes any, since only the metadata is used there.
 std::unique_ptr<CodeObject> load_code(Bytes image, const Target& device);

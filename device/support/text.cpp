@@ -1,11 +1,12 @@
 #include "device/support/text.hpp"
 
-#include <cxxabi.h>
+#define HAVE_DECL_BASENAME 1
+#include <libiberty/demangle.h>
 
 #include <algorithm>
 #include <bit>
 #include <cctype>
-#include <memory>
+#include <csetjmp>
 #include <numeric>
 
 #include "device/support/format.hpp"
@@ -87,12 +88,23 @@ std::string printable(std::string_view text) {
   return safe;
 }
 
+// A short name can stand for an exponentially long one, and only libiberty's interface lets that be stopped.
 std::string demangle(std::string_view name) {
+  constexpr std::size_t kLongestPlainName = 64 * 1024;
   std::string mangled(name);
   if (!name.starts_with("_Z")) return mangled;
-  const std::unique_ptr<char, void (*)(void*)> plain(abi::__cxa_demangle(mangled.c_str(), nullptr, nullptr, nullptr),
-                                                     std::free);
-  return plain ? plain.get() : mangled;
+  struct Output {
+    std::string text;
+    std::jmp_buf too_long;
+  } output;
+  const auto append = [](const char* piece, std::size_t size, void* state) {
+    auto& [text, too_long] = *static_cast<Output*>(state);
+    // The demangler is C, and keeps all of its state on the stack.
+    if (text.append(piece, size).size() > kLongestPlainName) std::longjmp(too_long, 1);
+  };
+  if (setjmp(output.too_long) != 0) return mangled;
+  if (cplus_demangle_v3_callback(mangled.c_str(), DMGL_PARAMS, append, &output) == 0) return mangled;
+  return std::move(output.text);
 }
 
 std::string suggestion(std::string_view typed, std::span<const std::string_view> known) {

@@ -129,16 +129,22 @@ void Player::await_addresses(const Record& record) {
   }
 }
 
-void Player::await(const note::After& mark) {
+void Player::await(Tape& tape, const note::After& mark) {
   const auto found = process_->lanes_by_id.find(static_cast<LaneId>(mark.lane));
   if (found == process_->lanes_by_id.end()) return;
   const PlayingLane& lane = *found->second;
   if (mark.position > position_of(lane.info.records, Stage::entered)) return;  // The trace was cut before it.
-  for (Patience patience(process_->patience); lane.position() < mark.position && !has_left_;) {
+  if (lane.position() >= mark.position || tape.has_given_up) return;
+  PlayingLane* own = tape.own_lane;
+  if (own != nullptr) own->is_waiting = true;
+  for (Patience patience(process_->patience); lane.position() < mark.position && !has_left_ && !tape.has_given_up;) {
     if (patience.pause()) continue;
-    if (!lane.in_callback) return lose_patience();
-    patience.renew();  // However long it takes, the GPU would have waited.
+    // However long a callback takes, the GPU would have waited. But callbacks that wait for each other never end.
+    tape.has_given_up = !lane.in_callback || !is_callback_running();
+    patience.renew();
   }
+  if (own != nullptr) own->is_waiting = false;
+  if (tape.has_given_up) lose_patience();
 }
 
 // A program that rules out the recorded order once tends to do so again, and should not cost a long wait each time.
@@ -157,7 +163,7 @@ void Player::deliver(Tape& tape, NoteReader notes, bool of_own_call) {
   const auto data = [&] { return notes.next().value_or(Note{}); };
   while (const std::optional<Note> note = notes.next()) {
     switch (note->kind) {
-      case NoteKind::after: await(note->as<note::After>()); break;
+      case NoteKind::after: await(tape, note->as<note::After>()); break;
       case NoteKind::download: delivery_.download(note->as<note::Download>(), data()); break;
       case NoteKind::patch: delivery_.patch(note->as<note::Patch>(), data()); break;
       default:

@@ -42,7 +42,10 @@ void Player::run_callbacks(PlayingLane& lane) try {
     std::unique_lock lock(process.mutex);
     CallbackQueue& queue = process.callbacks[lane.info.id];
     // Once the program has left the trace, whatever it is still owed runs in order.
-    const auto due = [&] { return has_left_ ? queue.enqueued.begin() : queue.enqueued.find(number.value_or(0)); };
+    const auto due = [&] {
+      if (has_left_) return queue.enqueued.begin();
+      return number ? queue.enqueued.find(*number) : queue.enqueued.end();
+    };
     if (!process.callbacks_changed.wait_for(lock, kIdleThreadLife, [&] { return due() != queue.enqueued.end(); })) {
       if (!queue.enqueued.empty() && number) continue;
       queue.has_thread = false;
@@ -80,6 +83,11 @@ void Player::run_callback(Tape& tape, PlayingLane& lane, const HostCall& call) {
   lane.in_callback = false;
 }
 
+bool Player::is_callback_running() const {
+  return std::ranges::any_of(process_->lanes,
+                             [](const PlayingLane& lane) { return lane.in_callback && !lane.is_waiting; });
+}
+
 void Player::finish_callbacks() {
   Process& process = *process_;
   const auto* tape = static_cast<const Tape*>(this_thread().tape.get());
@@ -95,9 +103,8 @@ void Player::finish_callbacks() {
     });
   };
   for (Patience patience(process.patience); any_left();) {
-    const auto is_running = [](const PlayingLane& lane) { return lane.in_callback.load(); };
     if (patience.pause()) continue;
-    if (std::ranges::none_of(process.lanes, is_running)) return lose_patience();
+    if (!is_callback_running()) return lose_patience();
     patience.renew();
   }
 }

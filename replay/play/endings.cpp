@@ -12,8 +12,10 @@ constexpr int kSignalStatus = 128;
 
 // The signal that ended the recorded program, perhaps as a shell reported it; 0 if it exited.
 int fatal_signal(const Ending& ending) {
-  if (ending.signal > 0 && ending.signal < NSIG) return ending.signal;
-  return ending.status > kSignalStatus && ending.status < kSignalStatus + NSIG ? ending.status - kSignalStatus : 0;
+  const int signal = ending.signal > 0 ? ending.signal : std::max(ending.status, kSignalStatus) - kSignalStatus;
+  // Raising one of these would stop the replay for ever.
+  const bool stops = signal == SIGSTOP || signal == SIGTSTP || signal == SIGTTIN || signal == SIGTTOU;
+  return signal < NSIG && !stops ? signal : 0;
 }
 
 }  // namespace

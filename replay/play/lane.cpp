@@ -41,6 +41,8 @@ void PlayingLane::skip_to(Entry entry) {
   for (; cursor_.index < entry.index; cursor_ = after(cursor_)) {
     const Record record = at(cursor_);
     if (!record.has(Record::kTaken) && record.api().is(trait::Poll) && record.notes().find(NoteKind::settled, 0)) {
+      if (passed_over.size() > Record::kMaxWords)
+        throw Failure("the trace has too many polls that the program does not make");
       passed_over.add(record.words());
     }
   }

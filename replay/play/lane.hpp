@@ -46,6 +46,7 @@ class PlayingLane {
   Words passed_over;
   std::atomic<bool> claimed = false;      // By a thread, as its own.
   std::atomic<bool> in_callback = false;  // The program's code is running for it.
+  std::atomic<bool> is_waiting = false;   // For another lane.
 
   static constexpr Word kHorizon = 256;  // How far find_optional looks.
 

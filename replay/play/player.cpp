@@ -125,6 +125,7 @@ Attempt Player::attempt_of(const Tape& tape, const Call& call) {
 // The lane's lock is held.
 void Player::take(Tape& tape, PlayingLane& lane, const PlayingLane::Entry& entry) {
   lane.take(entry, tape.taken.words);
+  tape.has_given_up = false;
   tape.taken.lane = &lane;
   tape.taken.index = entry.index;
   tape.clock.passed(tape.taken.record().end());

@@ -72,6 +72,7 @@ class Player final : public Device, public ClockListener, private Observer {
     Activity activity;
     bool following = false;  // The model is running a recorded call.
     Words passed_over;
+    bool has_given_up = false;  // On the recorded order, until it takes another record.
     Word required_calls = 0;
     std::unordered_map<Word, Memo> memos;
     std::unordered_set<Word> searched_ahead;
@@ -132,7 +133,7 @@ class Player final : public Device, public ClockListener, private Observer {
   Delivery::Difference pair_with_activity(Tape& tape, const Note& note, std::optional<Note> next);
   Delivery::Difference check_kernel_input(const note::KernelInput& recorded);
   void lose_patience();
-  void await(const note::After& mark);
+  void await(Tape& tape, const note::After& mark);
   static Activity* activity_of(const Caller& caller);
   void allocated(Caller& caller, const Allocation& allocation) override;
   void releasing(Caller& caller, const Allocation& allocation) override;
@@ -143,6 +144,7 @@ class Player final : public Device, public ClockListener, private Observer {
   // callbacks.cpp.
   void enqueue_callback(const note::CallbackEnqueued& recorded, const HostCall& call);
   static std::optional<Word> next_callback(PlayingLane& lane);
+  bool is_callback_running() const;
   void run_callbacks(PlayingLane& lane);
   void run_callback(Tape& tape, PlayingLane& lane, const HostCall& call);
 

@@ -8,7 +8,8 @@ namespace {
 enum Mode : std::uint8_t { kConstant, kDifferences, kValues };
 
 constexpr std::size_t kMaxVarintSize = 10;
-constexpr std::size_t kMaxChunkWords = Record::kMaxWords + kMiB;
+// Constant columns take no room, so this is what bounds a chunk's expansion. Its last record may be of any size.
+constexpr std::size_t kMaxWordsBeforeLast = 128 * kKiB;
 
 Word zigzag(Word value) { return value << 1 ^ static_cast<Word>(static_cast<std::int64_t>(value) >> 63); }
 Word unzigzag(Word value) { return value >> 1 ^ (0 - (value & 1)); }
@@ -140,21 +141,23 @@ void ColumnEncoder::flush(schema::Records::Builder chunk) {
 
 bool decode_columns(schema::Records::Reader chunk, std::size_t count, Words& records) {
   const auto stored = chunk.getSeries();
-  if (count > chunk.getOrder().size() || count > kMaxChunkWords / Record::kHeaderWords || stored.size() > count) {
+  if (count > chunk.getOrder().size() || count > kMaxWordsBeforeLast / Record::kHeaderWords || stored.size() > count) {
     return false;
   }
   std::vector<std::size_t> widths;
-  for (const auto series : stored) widths.push_back(Record::size_in(series.getHead()));
+  for (const auto series : stored) {
+    widths.push_back(Record::size_in(series.getHead()));
+    if (widths.back() > std::min(Record::kMaxWords, series.getColumns().size())) return false;
+  }
 
   std::vector<std::vector<std::uint32_t>> places(widths.size());
   VarintReader order(chunk.getOrder());
   std::size_t total = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const Word series = order.read();
-    if (series >= widths.size() || widths[series] < Record::kHeaderWords) return false;
+    if (series >= widths.size() || widths[series] < Record::kHeaderWords || total > kMaxWordsBeforeLast) return false;
     places[series].push_back(static_cast<std::uint32_t>(total));
     total += widths[series];
-    if (total > kMaxChunkWords) return false;
   }
   if (!order.was_whole()) return false;
 

@@ -53,12 +53,19 @@ void encode_kernel(const Kernel& kernel, schema::Kernel::Builder stored) {
               });
 }
 
-Kernel decode_kernel(schema::Kernel::Reader stored) {
+// A list of empty elements takes no room in the file, and the index keeps a few copies of each.
+template <class Decoded>
+auto paid_for(auto list, Allowance& memory) {
+  memory.spend(4 * sizeof(Decoded) * list.size());
+  return list;
+}
+
+Kernel decode_kernel(schema::Kernel::Reader stored, Allowance& memory) {
   Kernel kernel;
   kernel.identity = stored.getIdentity();
   kernel.name = stored.getName();
   kernel.code_digest = stored.getCodeDigest();
-  for (const auto argument : stored.getArguments()) {
+  for (const auto argument : paid_for<KernelArgument>(stored.getArguments(), memory)) {
     kernel.arguments.push_back({argument.getOffset(), argument.getSize(), argument.getIsPointer()});
   }
   return kernel;
@@ -88,31 +95,32 @@ void encode(const Entries& entries, schema::Entries::Builder stored) {
   }
 }
 
-Entries decode(schema::Entries::Reader stored) {
+Entries decode(schema::Entries::Reader stored, Allowance& memory) {
   Entries entries;
   if (stored.hasSession()) {
     const auto session = stored.getSession();
     entries.session = {session.getToolVersion(), session.getBackend(), session.getProgram(),
                        session.getMonotonicStart(), session.getRealtimeStart()};
   }
-  for (const auto process : stored.getProcesses()) {
+  for (const auto process : paid_for<ProcessInfo>(stored.getProcesses(), memory)) {
     entries.processes.push_back(
         {process.getId(),
          {process.getParent(), process.getForkNumber(), process.getProgram(), process.getArgumentsDigest(),
           process.getRank(), process.getHipVersion(), process.getRules(), process.getReadsClockEarly()}});
   }
-  for (const auto devices : stored.getDevices()) {
+  for (const auto devices : paid_for<Profiles>(stored.getDevices(), memory)) {
     auto& profiles = entries.devices[devices.getProcess()];
-    for (const auto assignments : devices.getProfiles()) {
+    for (const auto assignments : paid_for<Profiles>(devices.getProfiles(), memory)) {
       auto& profile = profiles.emplace_back();
-      for (const auto assignment : assignments) profile.emplace_back(assignment);
+      for (const auto assignment : paid_for<std::string>(assignments, memory)) profile.emplace_back(assignment);
     }
   }
-  for (const auto lane : stored.getLanes()) {
+  for (const auto lane : paid_for<LaneInfo>(stored.getLanes(), memory)) {
     entries.lanes.push_back({lane.getId(), lane.getProcess(), lane.getThreadKey(), lane.getIsCallbacks()});
   }
-  for (const LaneId lane : stored.getEndedLanes()) entries.ended_lanes.push_back(lane);
-  for (const auto kernel : stored.getKernels()) entries.kernels.push_back(decode_kernel(kernel));
+  for (const LaneId lane : paid_for<LaneId>(stored.getEndedLanes(), memory)) entries.ended_lanes.push_back(lane);
+  for (const auto kernel : paid_for<Kernel>(stored.getKernels(), memory))
+    entries.kernels.push_back(decode_kernel(kernel, memory));
   if (stored.hasEnding()) {
     const auto ending = stored.getEnding();
     entries.ending = {ending.getStatus(), ending.getSignal(), ending.getSimulated()};

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "replay/format/catalog.hpp"
+#include "replay/trace/allowance.hpp"
 #include "replay/trace/trace.capnp.h"
 
 namespace hiptape {
@@ -24,6 +25,6 @@ struct Entries {
 };
 
 void encode(const Entries& entries, schema::Entries::Builder stored);
-Entries decode(schema::Entries::Reader stored);
+Entries decode(schema::Entries::Reader stored, Allowance& memory);
 
 }  // namespace hiptape

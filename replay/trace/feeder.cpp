@@ -49,11 +49,15 @@ void Feeder::send_lane(Connection& connection, LaneId id) const {
   constexpr std::size_t kWordsAtOnce = 8 * kKiB;
   const Trace::Lane& lane = trace_.lanes().at(id);
   Words records;
+  Loan loan;
+  std::size_t longest = kWordsAtOnce;
   for (const Trace::Lane::Chunk& chunk : lane.chunks) {
-    records.truncate(0);
-    trace_.read_records(chunk, records);
+    trace_.read_records(chunk, records, loan);
     for (std::size_t start = 0, end = 0; start < records.size(); start = end) {
       while (end < records.size() && end - start < kWordsAtOnce) end += Record::size_in(records[end]);
+      // The player keeps room for the longest message that a lane has had.
+      const std::size_t longest_before = std::exchange(longest, std::max(longest, end - start));
+      trace_.record_memory().spend((longest - longest_before) * sizeof(Word));
       const Word is_last = &chunk == &lane.chunks.back() && end == records.size() ? 1 : 0;
       connection.send_slowly(Topic::reply, {{is_last}}, std::as_bytes(records.span(start).first(end - start)));
     }

@@ -76,7 +76,9 @@ void Trace::check_file_header() const {
 
 void Trace::index_chunk(std::uint64_t offset, const ChunkHeader& header) {
   if (header.kind == ChunkKind::entries) {
-    return read_message<schema::Entries>(file_, offset, header, [&](auto root) { add(decode(root), offset); });
+    index_memory_.spend(4 * Word{header.plain_size});  // Its texts may be read that often.
+    return read_message<schema::Entries>(file_, offset, header,
+                                         [&](auto root) { add(decode(root, index_memory_), offset); });
   }
   Buffer buffer;
   if (header.kind != ChunkKind::piece || !fits(offset + sizeof header, header.stored_size, file_.size())) {
@@ -84,6 +86,7 @@ void Trace::index_chunk(std::uint64_t offset, const ChunkHeader& header) {
   }
   if (header.kind == ChunkKind::piece) pieces_.push_back({{header.key[0], header.key[1]}, offset});
   if (header.kind != ChunkKind::records) return;
+  plain_bytes_.spend(header.plain_size);
   const auto found = lanes_.find(static_cast<LaneId>(header.key[0]));
   const Word count = header.key[0] >> 32;
   if (found == lanes_.end() || count == 0 || header.key[1] > found->second.records + count)
@@ -129,10 +132,17 @@ std::string Trace::label(const Lane& lane) const {
   return processes_.size() > 1 ? formatted("process {} {}", lane.process, label) : label;
 }
 
-void Trace::read_records(const Lane::Chunk& chunk, Words& records) const {
+void Trace::read_records(const Lane::Chunk& chunk, Words& records, Loan& loan) const {
   const ChunkHeader header = read_chunk_header(file_, chunk.offset);
+  Loan for_decoding;
+  for_decoding.raise_to(record_memory_,
+                        header.plain_size + std::min(4 * Word{header.plain_size}, Record::kMaxWords * sizeof(Word)));
+  records.truncate(0);
   read_message<schema::Records>(file_, chunk.offset, header, [&](auto root) {
-    if (decode_columns(root, header.key[0] >> 32, records)) return;
+    if (decode_columns(root, header.key[0] >> 32, records)) {
+      for_decoding = {};
+      return loan.raise_to(record_memory_, records.span().size_bytes());
+    }
     for (const auto series : root.getSeries()) {
       if (find_api(Record::api_in(series.getHead())) != nullptr) continue;
       throw Failure("{} holds a call that this hiptape does not know; hiptape {} wrote it", file_.path(),
@@ -160,7 +170,7 @@ void LaneCursor::advance() {
 void LaneCursor::load() {
   if (next_chunk_ == lane_->chunks.size()) return;
   records_.truncate(place_ = 0);
-  trace_->read_records(lane_->chunks[next_chunk_++], records_);
+  trace_->read_records(lane_->chunks[next_chunk_++], records_, loan_);
 }
 
 TraceCursor::TraceCursor(const Trace& trace) {

@@ -5,6 +5,7 @@
 
 #include "replay/format/catalog.hpp"
 #include "replay/format/chunk.hpp"
+#include "replay/trace/allowance.hpp"
 
 namespace hiptape {
 
@@ -46,8 +47,9 @@ class Trace {
   // "thread 2", "callbacks 1", with the process if there are several.
   std::string label(const Lane& lane) const;
 
-  // Appends the records of one chunk. Throws Failure.
-  void read_records(const Lane::Chunk& chunk, Words& records) const;
+  // Replaces `records` with those of one chunk. `loan` stands for their memory. Throws Failure.
+  void read_records(const Lane::Chunk& chunk, Words& records, Loan& loan) const;
+  Allowance& record_memory() const { return record_memory_; }
 
  private:
   void check_file_header() const;
@@ -55,6 +57,9 @@ class Trace {
   void add(Entries entries, std::uint64_t offset);
 
   File file_;
+  Allowance index_memory_{file_, "index", 128 * kMiB, 64};
+  Allowance plain_bytes_{file_, "decompressed records", 256 * kMiB, 4096};
+  mutable Allowance record_memory_{file_, "records in memory", 512 * kMiB, 64};
   SessionInfo session_;
   std::optional<Ending> ending_;
   std::map<ProcessId, ProcessInfo> processes_;
@@ -83,6 +88,7 @@ class LaneCursor {
   const Trace::Lane* lane_;
   std::size_t next_chunk_ = 0;
   Words records_;
+  Loan loan_;
   std::size_t place_ = 0;
   Word index_ = 0;
 };

@@ -1,7 +1,7 @@
 #include "src/debug/module.hpp"
 
+#include "device/code/bundle.hpp"
 #include "src/debug/demangle.hpp"
-#include "src/debug/offload_bundle.hpp"
 #include "src/debug/separate_debug_file.hpp"
 
 namespace hiptape::debug {
@@ -31,8 +31,10 @@ Module::HostCode Module::read_host_code() const {
 
 Module::DeviceCode Module::read_device_code() const {
   DeviceCode code;
-  for (const std::span<char> image : first_code_objects(file_.section(".hip_fatbin"))) {
-    ElfFile file(image);
+  // A bundle's other code objects hold the same kernels, for other architectures.
+  const std::span<char> section = file_.section(".hip_fatbin");
+  for (const Bytes image : first_code_objects(std::as_bytes(section))) {
+    ElfFile file(section.subspan(address_of(image.data()) - address_of(section.data()), image.size()));
     if (!file.dwarf()) continue;
     for (const FunctionSymbol& symbol : file.functions()) {
       code.functions[symbol.name].insert({code.code_objects.size(), symbol.begin});

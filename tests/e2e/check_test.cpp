@@ -75,6 +75,14 @@ TEST(CheckOption, PassesWhatIsKeptOnPurpose) {
   }
 }
 
+TEST(CheckOption, SeesAnInjectedErrorThatIsNeverRead) {
+  const Outcome outcome = run({program("misuse"), "freed_argument", "mended"},
+                              kCheck + Command{"--inject", "launch:error=hipErrorOutOfMemory"});
+  EXPECT_EQ(outcome.status, 123) << outcome;
+  EXPECT_THAT(outcome.err, HasSubstr("unread error: hipLaunchKernel failed with hipErrorOutOfMemory"));
+  EXPECT_THAT(outcome.err, HasSubstr(line_of("launch")));
+}
+
 TEST(CheckOption, IsOffByDefault) {
   const Outcome outcome = run({program("misuse"), "double_free"});
   EXPECT_EQ(outcome.status, 0) << outcome;

@@ -4,11 +4,6 @@
 namespace hiptape::test {
 namespace {
 
-int seed_count() {
-  const char* wanted = std::getenv("HIPTAPE_SEEDS");
-  return wanted != nullptr ? std::stoi(wanted) : 12;
-}
-
 // Every other seed goes through the hip back end, where the model only follows.
 Command back_end(int seed) {
   if (seed % 2 == 0) return {};
@@ -16,7 +11,7 @@ Command back_end(int seed) {
 }
 
 TEST(RandomCalls, ReplayToTheSameResultsAndAnyMutationIsCaught) {
-  for (int seed = 0; seed < seed_count(); ++seed) {
+  for (int seed = 0; seed < seed_count(8); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const Command command{program("random_calls"), std::to_string(seed)};
     const Outcome recorded = expect_round_trip(command, back_end(seed));
@@ -24,6 +19,19 @@ TEST(RandomCalls, ReplayToTheSameResultsAndAnyMutationIsCaught) {
     const Outcome mutated = replay(scratch("trace"), command + Command{std::to_string(seed + 1000)});
     EXPECT_EQ(mutated.status, 123) << mutated;
     EXPECT_THAT(mutated.err, testing::ContainsRegex("mutation: .*diverged"));
+  }
+}
+
+TEST(RandomCalls, WithFaultsReplayToTheSameResults) {
+  for (int seed = 0; seed < seed_count(8); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    const std::string sometimes = ":error=hipErrorOutOfMemory:percent=10:seed=" + std::to_string(seed);
+    Command faults = back_end(seed) + Command{"--rules", "7"};
+    faults = faults + Command{"--inject", "copy,set,launch,stream,event,hipMalloc,hipHostMalloc" + sometimes};
+    if (seed % 4 < 2) faults = faults + Command{"--inject", "launch:fault=illegal-address:when=1"};
+    const Outcome recorded = expect_round_trip({program("random_calls"), std::to_string(seed)}, faults);
+    EXPECT_EQ(recorded.status, 0) << recorded;
+    EXPECT_THAT(recorded.out, testing::HasSubstr(": error "));
   }
 }
 

@@ -82,6 +82,11 @@ std::string build_path(const std::string& relative) { return HIPTAPE_BUILD_DIR "
 std::string source_path(const std::string& relative) { return HIPTAPE_SOURCE_DIR "/" + relative; }
 std::string program(const std::string& name) { return build_path("programs/" + name); }
 
+int seed_count(int usual) {
+  const char* wanted = std::getenv("HIPTAPE_SEEDS");
+  return wanted != nullptr ? std::stoi(wanted) : usual;
+}
+
 std::string scratch(const std::string& name) {
   static const ScratchRoot root;
   const testing::TestInfo& test = *testing::UnitTest::GetInstance()->current_test_info();

@@ -41,6 +41,9 @@ std::string build_path(const std::string& relative);
 std::string source_path(const std::string& relative);
 std::string program(const std::string& name);  // One of tests/programs.
 
+// How many seeds a random test tries: HIPTAPE_SEEDS, if that is set.
+int seed_count(int usual);
+
 // A path in a folder that is the current test's own, and is removed when the test program ends.
 std::string scratch(const std::string& name);
 std::string read_file(const std::string& path);
