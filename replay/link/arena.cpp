@@ -40,7 +40,19 @@ Arena* Arena::attach(int id) {
     return nullptr;
   }
   Arena* arena = map(id, kPreferredAddress);
-  return arena != nullptr ? arena : map(id, 0);
+  if (arena == nullptr) arena = map(id, 0);
+  if (arena == nullptr) return nullptr;
+  // A leak checker reads whatever it can, which would make the kernel supply gigabytes of pages.
+  const Address first = round_up(address_of(arena->channels), kPageSize);
+  mprotect(pointer_to(first), address_of(arena + 1) - first, PROT_NONE);
+  return arena;
+}
+
+void Arena::uncover(std::size_t channel) {
+  const Address first = round_down(address_of(channels + channel), kPageSize);
+  if (mprotect(pointer_to(first), address_of(channels + channel + 1) - first, PROT_READ | PROT_WRITE) != 0) {
+    throw Failure("cannot use the memory shared with hiptape: {}", std::strerror(errno));
+  }
 }
 
 bool Arena::launcher_is_alive() {

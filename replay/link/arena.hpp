@@ -72,6 +72,8 @@ struct Arena {
 
   // Null, with errno set, if the segment has gone or cannot be attached.
   static Arena* attach(int id);
+  // Whoever has attached it can touch a channel only after this. Throws Failure.
+  void uncover(std::size_t channel);
 
   bool launcher_is_alive();
 

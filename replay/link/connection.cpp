@@ -10,7 +10,9 @@ constexpr Nanoseconds kNap = 20 * kMillisecond;         // Between looks at a qu
 std::size_t claim_channel(Arena& arena) {
   for (std::size_t channel = 0; channel < Arena::kChannels; ++channel) {
     auto expected = Arena::ChannelState::free;
-    if (arena.channel_states[channel].compare_exchange_strong(expected, Arena::ChannelState::opening)) return channel;
+    if (!arena.channel_states[channel].compare_exchange_strong(expected, Arena::ChannelState::opening)) continue;
+    arena.uncover(channel);
+    return channel;
   }
   throw Failure("more than {} of the program's threads are using HIP or the clock at once", Arena::kChannels);
 }

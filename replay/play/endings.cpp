@@ -63,6 +63,9 @@ void Player::diverge(Tape& tape, const PlayingLane* lane, Word index, Matcher::D
   divergence.stack = program_stack();
   flush_standard_output();
   ask(arena_, Topic::divergence, message_of(divergence));
+  // A debugger stops even for an ignored signal, and so has the program inside the call.
+  std::signal(SIGTRAP, SIG_IGN);
+  std::raise(SIGTRAP);
   exit_at_once(Verdict::finding);
 }
 

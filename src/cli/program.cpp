@@ -101,6 +101,8 @@ Program::Program(std::vector<std::string> command) : command_(std::move(command)
   extend_variable("GLIBC_TUNABLES", "glibc.rtld.optional_static_tls=8192");
   // AddressSanitizer refuses to start unless it is the first library, but works behind this one.
   extend_variable("ASAN_OPTIONS", "verify_asan_link_order=0");
+  // With an audit module, the clean-up that glibc does for valgrind frees memory that never came from malloc.
+  extend_variable("VALGRIND_OPTS", "--run-libc-freeres=no", ' ');
 
   sigemptyset(&handled_);
   for (const int signal : kForwardedSignals) sigaddset(&handled_, signal);
@@ -115,9 +117,9 @@ Program::Program(std::vector<std::string> command) : command_(std::move(command)
 
 std::string Program::name() const { return fs::path(path_).filename(); }
 
-void Program::extend_variable(const char* name, const std::string& first) {
+void Program::extend_variable(const char* name, const std::string& first, char separator) {
   std::string& value = variables_[name];
-  if (value.find(first) == std::string::npos) value = value.empty() ? first : first + ':' + value;
+  if (value.find(first) == std::string::npos) value = value.empty() ? first : first + separator + value;
 }
 
 pid_t Program::spawn() const {

@@ -33,7 +33,7 @@ class Program {
   pid_t spawn() const;
   int await(pid_t child) const;
   void await_stragglers(const OwnedArena& arena) const;
-  void extend_variable(const char* name, const std::string& first);
+  void extend_variable(const char* name, const std::string& first, char separator = ':');
 
   std::vector<std::string> command_;
   std::string path_;

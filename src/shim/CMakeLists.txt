@@ -2,7 +2,9 @@
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/hiptape)
 set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 
-add_library(hiptape-audit MODULE audit.cpp)
+add_library(hiptape-audit MODULE audit.cpp bare_libc.cpp)
+target_compile_options(hiptape-audit PRIVATE -fno-builtin -fno-stack-protector -U_GLIBCXX_ASSERTIONS -O2)
+target_link_options(hiptape-audit PRIVATE -nostartfiles)
 add_library(hiptape-host SHARED host/clocks.cpp host/threads.cpp host/waits.cpp)
 add_library(hiptape-heap MODULE heap.cpp)
 foreach(library IN ITEMS hiptape-audit hiptape-heap hiptape-host)

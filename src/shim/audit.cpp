@@ -1,15 +1,13 @@
 // The LD_AUDIT module. It hands the dynamic loader a stand-in whenever that looks for HIP or ROCm SMI, whether by
 // soname, DT_RPATH or absolute path. It lives in a namespace of its own, and the loader's lock guards it.
-#include <dlfcn.h>
+// It has no libc but bare_libc.cpp.
 #include <fcntl.h>
 #include <link.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <cctype>
 #include <climits>
-#include <cstdio>
 #include <cstdlib>
 
 #include "device/host.hpp"
@@ -46,7 +44,7 @@ bool is_file_of(const Library& library, std::string_view name) {
 char digit_after(std::string_view text, std::string_view marker) {
   for (std::size_t at = text.find(marker); at != std::string_view::npos; at = text.find(marker, at + 1)) {
     const std::string_view rest = from(text, at + marker.size());
-    if (!rest.empty() && std::isdigit(static_cast<unsigned char>(rest[0])) != 0) return rest[0];
+    if (!rest.empty() && rest[0] >= '0' && rest[0] <= '9') return rest[0];
   }
   return 0;
 }
@@ -69,13 +67,29 @@ bool is_same_file(const char* first, const char* second) {
   return stat(first, &a) == 0 && stat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
 }
 
+// Writes `text` from `place` on, as far as there is room, and ends the path there.
+void write_path(char (&path)[PATH_MAX], std::size_t place, std::string_view text) {
+  for (const char letter : text) {
+    if (place < PATH_MAX - 1) path[place++] = letter;
+  }
+  path[place] = '\0';
+}
+
+char own_path[PATH_MAX];
+
+// Now, since the program may change its environment.
+[[gnu::constructor]] void find_own_path() {
+  const char* variable = std::getenv("LD_AUDIT");
+  std::string_view modules = variable != nullptr ? variable : "";
+  const std::size_t name = modules.find(loader::kAuditModule);
+  if (name == std::string_view::npos) return;
+  modules.remove_suffix(modules.size() - name);
+  write_path(own_path, 0, from(modules, modules.rfind(':') + 1));
+}
+
 const char* beside_this_module(const char* name) {
-  static char path[PATH_MAX];
-  Dl_info self{};
-  dladdr(path, &self);
-  const auto folder = static_cast<int>(std::string_view(self.dli_fname).rfind('/') + 1);
-  std::snprintf(path, sizeof path, "%.*s%s", folder, self.dli_fname, name);
-  return path;
+  write_path(own_path, std::string_view(own_path).rfind('/') + 1, name);
+  return own_path;
 }
 
 const char* stand_in(const Library& library, char major) {
@@ -97,7 +111,7 @@ const char* redirect(Library& library, const char* path, unsigned stage) {
   if (is_a_place && access(path, R_OK) == 0) {
     const char* replacement = stand_in(library, major != 0 || &library != &hip ? major : major_in_file(path));
     if (library.real_path[0] == '\0' && !is_same_file(path, replacement)) {
-      std::snprintf(library.real_path, sizeof library.real_path, "%s", path);
+      write_path(library.real_path, 0, path);
     }
     return replacement;
   }

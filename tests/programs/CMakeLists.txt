@@ -25,3 +25,10 @@ add_test_program(tools)
 add_test_program(faults OPTIONS -g)
 add_test_program(host_bugs OPTIONS -g)
 add_test_program(random_calls)
+
+# Debian's hipcc has no sanitizer runtime, so g++ links it. That is enough for the allocator and the interceptors.
+add_executable(program_saxpy_asan ${CMAKE_CURRENT_BINARY_DIR}/saxpy.saxpy.o)
+add_dependencies(program_saxpy_asan program_saxpy)
+target_link_libraries(program_saxpy_asan PRIVATE ${HIPTAPE_AMDHIP64} -fsanitize=address)
+set_target_properties(program_saxpy_asan PROPERTIES
+                      OUTPUT_NAME saxpy_asan RUNTIME_OUTPUT_DIRECTORY ${PROGRAMS} LINKER_LANGUAGE CXX)
