@@ -3,6 +3,7 @@ project(hiptape VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Mock, record and replay for AMD HIP programs")
 
 option(HIPTAPE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HIPTAPE_BUILD_BENCH "Build hiptape-bench and hiptape::numerics" ${PROJECT_IS_TOP_LEVEL})
 option(HIPTAPE_WERROR "Treat compiler warnings as errors" OFF)
 option(HIPTAPE_FUZZ "Instrument everything for libFuzzer, and build the fuzzers; needs clang" OFF)
 
@@ -32,6 +33,7 @@ if(HIPTAPE_FUZZ)
 endif()
 
 include(cmake/HiptapeHip.cmake)
+include(cmake/HiptapeTests.cmake)
 include(cmake/HiptapeTwin.cmake)
 
 add_subdirectory(device)
@@ -39,9 +41,13 @@ add_subdirectory(replay)
 add_subdirectory(src/debug)
 add_subdirectory(src/shim)
 add_subdirectory(src/cli)
-add_subdirectory(kernels)
-add_subdirectory(src/numerics)
-add_subdirectory(src/bench)
+add_subdirectory(src/testing)
+if(HIPTAPE_BUILD_BENCH OR HIPTAPE_BUILD_TESTS)
+  add_subdirectory(kernels)
+  add_subdirectory(src/numerics)
+  add_subdirectory(src/bench)
+endif()
+include(cmake/Package.cmake)
 
 if(HIPTAPE_BUILD_TESTS)
   enable_testing()

@@ -18,6 +18,7 @@ target_link_libraries(hiptape_test_support PUBLIC GTest::gmock GTest::gtest_main
 add_subdirectory(programs)
 add_subdirectory(api)
 add_subdirectory(hostile)
+add_subdirectory(testing)
 
 file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
 add_executable(e2e_tests ${e2e_sources})

@@ -161,6 +161,9 @@ Nanoseconds MockEngine::duration_of(const Launch& launch, const Stream& stream) 
 Error MockEngine::enqueue(Caller&, Stream& stream, const Launch& launch) {
   if (options_.dormant) return Error::Success;
   timeline().occupy(*busy_queue(stream), duration_of(launch, stream));
+  if (const auto call = options_.stand_in ? options_.stand_in(launch) : std::nullopt) {
+    timeline().add_step(busy_queue(stream), {.host_call = call});
+  }
   runtime_->count_skipped_kernel();
   return Error::Success;
 }

@@ -16,6 +16,8 @@ struct MockOptions {
   // A dormant mock only hands out addresses. It stands behind a replay, which has the trace's answers.
   bool dormant = false;
   bool may_wake = false;  // Then it keeps what is put in device memory meanwhile.
+  // Gives a host function to run in place of a kernel, if there is one.
+  std::function<std::optional<HostCall>(const Launch&)> stand_in = {};
 };
 
 // A GPU on the host alone: it keeps real bytes for copies and sets, skips kernels, and models how long each takes.

@@ -52,8 +52,9 @@ class Runtime final : public Device {
   Runtime& runtime() override { return *this; }
   void after_fork() override { engine_->after_fork(); }
 
-  // Before the first call.
+  // While no call is under way.
   void add_observer(Observer& observer) { observers_.push_back(&observer); }
+  void remove_observer(Observer& observer) { std::erase(observers_, &observer); }
 
   // Updates the thread's last error for a call that was answered elsewhere.
   void note_result(const Call& call) const;

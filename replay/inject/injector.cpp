@@ -31,8 +31,13 @@ void flip_bits(const Place& place, const Extent& extent, std::uint64_t count, Wo
 
 }  // namespace
 
-Injector::Injector(std::unique_ptr<Device> device, Arena& arena, InjectorOptions options)
-    : device_(std::move(device)), runtime_(device_->runtime()), arena_(arena), options_(std::move(options)) {
+Injector::Injector(std::unique_ptr<Device> device, std::span<Arena::RuleProgress> progress,
+                   const std::atomic<bool>& simulated, InjectorOptions options)
+    : device_(std::move(device)),
+      runtime_(device_->runtime()),
+      progress_(progress),
+      simulated_(simulated),
+      options_(std::move(options)) {
   const std::vector<InjectRule>& rules = options_.rules;
   for (const Api& api : all_apis()) {
     is_watched_[api.index] = options_.sites && !api.is(trait::Local);
@@ -46,6 +51,11 @@ Injector::Injector(std::unique_ptr<Device> device, Arena& arena, InjectorOptions
   if (options_.sites || std::ranges::count(rules, Effect::fault, &InjectRule::effect) > 0) {
     runtime_.fate_of_launch = std::bind_front(&Injector::fate_of, this);
   }
+}
+
+Injector::~Injector() {
+  runtime_.remove_observer(*this);
+  runtime_.fate_of_launch = {};
 }
 
 Injector::Tally& Injector::tally_of(const Call& call) const {
@@ -84,7 +94,7 @@ bool Injector::counts(std::size_t rule, const Call& call, const Work& work) {
     const std::optional<std::uint64_t> size = is_call ? size_of(call) : work.size;
     if (!size || !wanted.size->contains(*size)) return false;
   }
-  if (std::atomic<bool>& reached = arena_.rules[rule].reached; wanted.from_site && !reached) {
+  if (std::atomic<bool>& reached = progress_[rule].reached; wanted.from_site && !reached) {
     if (site_of(call).id != *wanted.from_site) return false;
     reached = true;
   }
@@ -94,7 +104,7 @@ bool Injector::counts(std::size_t rule, const Call& call, const Work& work) {
 bool Injector::fires(std::size_t rule, const Call& call, const Work& work) {
   if (!counts(rule, call, work)) return false;
   const InjectRule& wanted = options_.rules[rule];
-  Arena::RuleProgress& progress = arena_.rules[rule];
+  Arena::RuleProgress& progress = progress_[rule];
   const Word count = ++tally_of(call).counters[rule].seen;
   // Only a message depends on it, so a lost update does no harm.
   if (count > progress.most_seen.load(std::memory_order_relaxed)) {
@@ -151,7 +161,7 @@ bool Injector::disturb(Call& call) {
 }
 
 void Injector::delay(Nanoseconds duration) const {
-  if (!arena_.simulated) return std::this_thread::sleep_for(std::chrono::nanoseconds(duration));
+  if (!simulated_) return std::this_thread::sleep_for(std::chrono::nanoseconds(duration));
   hiptape_process.skipped_time += duration;
   hiptape_thread.slept += duration;
 }

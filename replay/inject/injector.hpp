@@ -20,7 +20,10 @@ struct InjectorOptions {
 // Each thread counts for itself: then no race decides which call is hit.
 class Injector final : public Device, private Observer {
  public:
-  Injector(std::unique_ptr<Device> device, Arena& arena, InjectorOptions options);
+  // `progress` has a place for each rule. While `simulated` holds, a delay moves the clocks and takes no time.
+  Injector(std::unique_ptr<Device> device, std::span<Arena::RuleProgress> progress, const std::atomic<bool>& simulated,
+           InjectorOptions options);
+  ~Injector() override;
 
   void call(Call& call) override;
   Runtime& runtime() override { return runtime_; }
@@ -74,7 +77,8 @@ class Injector final : public Device, private Observer {
 
   std::unique_ptr<Device> device_;
   Runtime& runtime_;
-  Arena& arena_;
+  std::span<Arena::RuleProgress> progress_;
+  const std::atomic<bool>& simulated_;
   const InjectorOptions options_;
   std::array<std::vector<std::size_t>, kApiCount> rules_by_api_;
   std::array<bool, kApiCount> is_watched_{};

@@ -7,4 +7,5 @@ target_compile_definitions(hiptape PRIVATE HIPTAPE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(hiptape PRIVATE hiptape_trace hiptape_settings hiptape_debug CLI11::CLI11
                                       nlohmann_json::nlohmann_json)
 add_dependencies(hiptape hiptape_shim)
-install(TARGETS hiptape DESTINATION bin)
+add_executable(hiptape::hiptape ALIAS hiptape)
+install(TARGETS hiptape EXPORT hiptape DESTINATION bin)

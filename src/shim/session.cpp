@@ -94,7 +94,7 @@ class Session {
     for (const std::string& rule : settings.inject) options.rules.push_back(InjectRule::parse(rule));
     if (!settings.site_table.empty()) options.sites = SiteTable::map(settings.site_table);
     options.player = player_;
-    top_ = std::make_unique<Injector>(std::move(top_), *arena_, std::move(options));
+    top_ = std::make_unique<Injector>(std::move(top_), arena_->rules, arena_->simulated, std::move(options));
   }
 
   void start_recorder(const Settings& settings) {
