@@ -15,6 +15,7 @@ set(CAPNPC_SRC_PREFIX ${PROJECT_SOURCE_DIR})
 set(CAPNPC_OUTPUT_DIR ${PROJECT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${CAPNPC_OUTPUT_DIR})
 capnp_generate_cpp(schema_sources schema_headers trace/trace.capnp)
+set_property(SOURCE ${schema_sources} PROPERTY COMPILE_OPTIONS -include replay/trace/kj_comparisons.hpp)
 find_library(HIPTAPE_STATIC_capnp libcapnp.a REQUIRED)
 find_library(HIPTAPE_STATIC_kj libkj.a REQUIRED)
 

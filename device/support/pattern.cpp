@@ -1,11 +1,54 @@
 #include "device/support/pattern.hpp"
 
+#include <charconv>
+
 #include "device/support/format.hpp"
 #include "device/support/text.hpp"
 
 namespace hiptape {
+namespace {
+
+constexpr std::uint64_t kMaxExpandedSize = 2048;
+
+// About how many characters and groups glibc makes of the expression: it writes every repetition out.
+std::uint64_t expanded_size(std::string_view expression) {
+  std::vector<std::uint64_t> group_starts;
+  std::uint64_t size = 0;
+  std::uint64_t last = 0;  // The size of what a repetition here would repeat.
+  for (std::size_t i = 0; i < expression.size() && size <= kMaxExpandedSize; ++i) {
+    const char character = expression[i];
+    if (character == '+' || character == '{') {
+      const std::string_view bounds =
+          character == '+' ? "2" : expression.substr(i + 1, expression.find('}', i) - i - 1);
+      std::uint64_t copies = 1;
+      for (const std::string_view bound : split(bounds, ',')) {
+        std::uint32_t count = 0;
+        std::from_chars(bound.begin(), bound.end(), count);
+        copies = std::max<std::uint64_t>(copies, count + (bounds.ends_with(',') ? 1ULL : 0ULL));
+      }
+      size += last * (copies - 1);
+      last *= copies;
+      if (character == '{' && bounds.find_first_not_of("0123456789,") == std::string_view::npos) i += bounds.size() + 1;
+    } else if (character == ')' && !group_starts.empty()) {
+      last = ++size - group_starts.back();
+      group_starts.pop_back();
+    } else {
+      if (character == '(') group_starts.push_back(size);
+      if (character == '\\') ++i;
+      last = character == '*' || character == '?' ? last + 1 : 1;
+      ++size;
+    }
+  }
+  return size;
+}
+
+}  // namespace
 
 KernelPattern::KernelPattern(std::string_view expression) {
+  if (expanded_size(expression) > kMaxExpandedSize) {
+    throw Failure("'{}' passes the limit of {} characters, with its repetitions written out", expression,
+                  kMaxExpandedSize);
+  }
   auto compiled = std::make_unique<regex_t>();
   if (const int error = regcomp(compiled.get(), std::string(expression).c_str(), REG_EXTENDED | REG_NOSUB)) {
     char reason[100];

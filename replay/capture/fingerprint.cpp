@@ -7,12 +7,15 @@
 #include <vector>
 
 #include "device/support/digest.hpp"
+#include "replay/link/arena.hpp"
 
 namespace hiptape {
 namespace {
 
 // A digest is a chain over blocks, each of which is still in the cache when it is searched for addresses.
 constexpr std::uint64_t kBlockSize = 16 * kKiB;
+
+constexpr AddressRange kOwnRange{Arena::kPreferredAddress, kQuietRange.end};
 
 // Compares high halves alone, which vectorises well; so it may say yes for a word just outside `range`.
 [[gnu::target_clones("avx2", "default")]] bool may_hold_word_in(Bytes block, AddressRange range) {
@@ -33,7 +36,8 @@ bool is_mapped(Address address) {
 }
 
 bool HostAddressTest::operator()(Word word) {
-  if (!looks_like_address(word) || is_tired()) return false;
+  // hiptape maps gigabytes here, so that ordinary numbers would hit them, and the program has no pointer to them.
+  if (!looks_like_address(word) || is_tired() || kOwnRange.contains(word)) return false;
   const Address page = round_down(word, kPageSize);
   if (page != last_mapped_page_ && !is_mapped(page)) {
     ++misses_;

@@ -11,9 +11,6 @@
 namespace hiptape {
 namespace {
 
-// Away from where Linux puts mappings, which is also where a real runtime put the addresses that replay wants back.
-constexpr Address kPreferredAddress = 0x2d00'0000'0000;
-
 Arena* map(int id, Address address) {
   void* start = shmat(id, pointer_to(address), 0);
   if (address_of(start) == UINT64_MAX) return nullptr;
@@ -40,6 +37,7 @@ Arena* Arena::attach(int id) {
     return nullptr;
   }
   Arena* arena = map(id, kPreferredAddress);
+  if (arena == nullptr) arena = map(id, kPreferredAddress + round_up(sizeof(Arena), kGiB));  // That of --check.
   if (arena == nullptr) arena = map(id, 0);
   if (arena == nullptr) return nullptr;
   // A leak checker reads whatever it can, which would make the kernel supply gigabytes of pages.

@@ -53,6 +53,8 @@ struct Channel {
 };
 
 struct Arena {
+  // Away from where Linux puts mappings, which is also where a real runtime put the addresses that replay wants back.
+  static constexpr Address kPreferredAddress = 0x2d00'0000'0000;
   static constexpr std::size_t kChannels = 2048;
   static constexpr std::size_t kMaxLanes = 1 << 20;
   static constexpr std::size_t kMaxRules = 256;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "replay/format/record.hpp"
+#include "replay/trace/kj_comparisons.hpp"
 #include "replay/trace/trace.capnp.h"
 
 namespace hiptape {

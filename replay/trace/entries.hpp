@@ -5,6 +5,7 @@
 
 #include "replay/format/catalog.hpp"
 #include "replay/trace/allowance.hpp"
+#include "replay/trace/kj_comparisons.hpp"
 #include "replay/trace/trace.capnp.h"
 
 namespace hiptape {

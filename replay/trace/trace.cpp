@@ -1,6 +1,5 @@
 #include "replay/trace/trace.hpp"
 
-#include <capnp/serialize.h>
 #include <fcntl.h>
 #include <zstd.h>
 
@@ -9,6 +8,9 @@
 #include "replay/format/piece.hpp"
 #include "replay/trace/columns.hpp"
 #include "replay/trace/entries.hpp"
+
+// After kj_comparisons.hpp.
+#include <capnp/serialize.h>
 
 namespace hiptape {
 namespace {

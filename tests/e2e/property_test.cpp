@@ -22,6 +22,9 @@ TEST(RandomCalls, ReplayToTheSameResultsAndAnyMutationIsCaught) {
   }
 }
 
+// A word of its data looks like a pointer into the memory that the program shares with hiptape.
+TEST(RandomCalls, KeepDataThatLooksLikeAHostAddress) { expect_round_trip({program("random_calls"), "173"}); }
+
 TEST(RandomCalls, WithFaultsReplayToTheSameResults) {
   for (int seed = 0; seed < seed_count(8); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));

@@ -140,5 +140,12 @@ TEST(HostileTrace, WithHugeRecordsIsRefused) {
   expect_too_large({"dump", scratch("forged")});
 }
 
+TEST(HostilePattern, IsRefusedBeforeItIsCompiled) {
+  for (const std::string pattern : {"((a{999}){999}){999}", "a++++++++++++++++++++++++++++++"}) {
+    EXPECT_TRUE(refused(run(kProgram, {"--kernel-time", pattern + "=1us"}), 125, "passes the limit"));
+  }
+  EXPECT_EQ(run(kProgram, {"--kernel-time", "^(mix|gemm_[a-z]+){1,3}$=1us"}).status, 0);
+}
+
 }  // namespace
 }  // namespace hiptape::test
