@@ -18,6 +18,7 @@ struct LaunchConfiguration {
 // What HIP keeps for each thread. Only that thread touches it.
 struct ThreadState {
   int device = 0;
+  bool in_callback = false;
   Error last_error = Error::Success;
   Error last_result = Error::Success;
   std::vector<LaunchConfiguration> configurations;

@@ -182,12 +182,12 @@ void Matcher::explain_argument(const Kernel& kernel, std::size_t index, const Ar
   const std::string& type = argument.layout.type;
   const std::string label = formatted("kernel argument {}{}", index, type.empty() ? "" : " (" + type + ")");
   const bool is_scalar = std::has_single_bit(actual.size()) && actual.size() <= sizeof(Word);
-  // Whole groups of four, since the same padding differs in other bytes on another run.
+  // Padding runs up to the next member, so a run is taken to its group of four's end: on another day the same padding
+  // differs in other bytes.
   std::vector<IgnoreRules::ByteRange> runs;
   for (const std::size_t byte : bytes) {
-    const std::size_t first = round_down(byte, 4);
-    if (runs.empty() || runs.back().last + 1 < first) runs.push_back({first, first});
-    runs.back().last = std::min(first + 4, actual.size()) - 1;
+    if (runs.empty() || runs.back().last + 1 < byte) runs.push_back({byte, byte});
+    runs.back().last = std::min(round_up(byte + 1, 4), actual.size()) - 1;
   }
   if (is_scalar) {
     differences.push_back(formatted("{}: recorded {}, actual {}", label,

@@ -34,9 +34,13 @@ Buffer make_chunk(ChunkKind kind, std::array<Word, 2> key, Builder build) {
 }  // namespace
 
 TraceWriter::TraceWriter(File file, const SessionInfo& session) : file_(std::move(file)) {
-  write(bytes_of(FileHeader{}));
   pending_.session = session;
-  write_entries();
+  try {
+    write(bytes_of(FileHeader{}));
+    write_entries();
+  } catch (const Failure&) {
+    return;  // The next write reports it, so that a disk that is full now is like one that fills up later.
+  }
 }
 
 void TraceWriter::add_process(const ProcessInfo& process) {

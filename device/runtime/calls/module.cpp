@@ -60,7 +60,10 @@ Word __hipRegisterFatBinary(Caller& caller, const std::byte* data) {
 }
 
 void __hipUnregisterFatBinary(Caller& caller, Handle handle) {
-  for (int device = 0; caller.runtime.has_device(device); ++device) caller.engine().finish(caller, device);
+  // A callback that calls exit would be waiting for itself.
+  for (int device = 0; caller.runtime.has_device(device) && !caller.thread.in_callback; ++device) {
+    caller.engine().finish(caller, device);
+  }
   if (Module* module = caller.runtime.program.modules.find(handle)) unload(caller, *module);
 }
 

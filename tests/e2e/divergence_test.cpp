@@ -1,0 +1,156 @@
+// What replay catches, and what it lets pass.
+#include "tests/support/run.hpp"
+
+namespace hiptape::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+// Records a scenario once, and replays variants of it.
+class Recording {
+ public:
+  explicit Recording(const Command& scenario, const Command& options = {}, const std::string& name = "changes")
+      : command_{program(name), scenario[0]}, recorded_(expect_round_trip(Command{program(name)} + scenario, options)) {
+    EXPECT_EQ(recorded_.status, 0) << recorded_;
+  }
+
+  Outcome replay_with(const Command& variant, const Command& options = {}) const {
+    return replay(scratch("trace"), command_ + variant, options);
+  }
+
+  // The report.
+  std::string diverges(const std::string& variant, const Command& options = {}) const {
+    const Outcome outcome = replay_with({variant}, options);
+    EXPECT_EQ(outcome.status, 123) << variant << ": " << outcome;
+    return outcome.err;
+  }
+
+  void passes(const std::string& variant, const Command& options = {}) const {
+    const Outcome outcome = replay_with({variant}, options);
+    EXPECT_EQ(outcome.status, 0) << variant << ": " << outcome;
+    EXPECT_EQ(outcome.out, recorded_.out) << variant;
+  }
+
+ private:
+  Command command_;
+  Outcome recorded_;
+};
+
+TEST(Divergence, ShowsWhatChanged) {
+  const Recording recording({"pipeline"});
+  const std::pair<const char*, const char*> changes[] = {
+      {"size", "size: recorded 1024, actual 2048"},
+      {"flags", "flags: recorded .*, actual "},
+      {"extra-call", "called hipMemset where the recording has hipMemcpy"},
+      {"byte", "the 1024 uploaded bytes: recorded digest [0-9a-f]+, actual [0-9a-f]+"},
+      {"kernel", "recorded fill.*actual other_fill"},
+      {"grid", "numBlocks.x: recorded 1, actual 2"},
+      {"block", "dimBlocks.x: recorded 64, actual 32"},
+      {"shared", "sharedMemBytes: recorded 0, actual 16"},
+      {"stream", "stream: recorded .*, actual "},
+      {"pointer", "kernel argument 0 \\(int ?\\*\\): recorded 0x[0-9a-f]+, actual 0x"},
+      {"argument", "kernel argument 1 \\(int\\): recorded 1, actual 2"},
+      {"offset", "src: recorded 0x[0-9a-f]+0, actual 0x[0-9a-f]+4"},
+      {"no-free", "a recorded call is missing.*recorded: hipFree.*ended with status 0"},
+      {"one-more", "no more calls on this thread"},
+  };
+  for (const auto& [variant, difference] : changes) EXPECT_THAT(recording.diverges(variant), ContainsRegex(difference));
+}
+
+TEST(Divergence, SaysWhereItHappened) {
+  EXPECT_THAT(Recording({"pipeline"}).diverges("argument"),
+              AllOf(HasSubstr("at call 5 of thread 1"), ContainsRegex("recorded: hipLaunchKernel.*fill"),
+                    ContainsRegex("actual: +hipLaunchKernel"), ContainsRegex("at .*changes.hip:[0-9]+ in .*pipeline"),
+                    ContainsRegex("after:.* 1  hipMalloc.* 4  hipMemcpy")));
+}
+
+TEST(Divergence, ShowsTheByteOfAKeptUpload) {
+  EXPECT_THAT(Recording({"pipeline"}, {"--keep-uploads"}).diverges("byte"),
+              HasSubstr("1 of 1024 differ, the first at offset 400: recorded 0x07, actual 0x08"));
+}
+
+TEST(Ignore, LeavesOutOneKindOfDifferenceAndNoOther) {
+  const Recording recording({"pipeline"});
+  const std::pair<const char*, const char*> rules[] = {{"byte", "uploads"},
+                                                       {"argument", "kernel-args:kernel=^fill$:arg=1"},
+                                                       {"grid", "launch-shape"},
+                                                       {"flags", "hipStreamCreateWithFlags:flags"},
+                                                       {"no-free", "missing-calls"}};
+  for (const auto& [variant, rule] : rules) {
+    recording.passes(variant, {"--ignore", rule});
+    recording.diverges("pointer", {"--ignore", rule});
+  }
+  recording.diverges("argument", {"--ignore", "kernel-args:kernel=^other_fill$"});
+}
+
+TEST(Ignore, RefusesARuleThatMeansNothing) {
+  const Recording recording({"pipeline"});
+  const std::pair<const char*, const char*> rules[] = {{"upload", "did you mean uploads?"},
+                                                       {"hipMalloc:bytes", "it has ptr, size"},
+                                                       {"kernel-args:kernel=fill:agr=1", "expected [:kernel=REGEX]"},
+                                                       {"kernel-args:kernel=(", "not a regular expression"}};
+  for (const auto& [rule, cause] : rules)
+    EXPECT_TRUE(refused(recording.replay_with({}, {"--ignore", rule}), 125, cause));
+}
+
+TEST(Padding, IsToldFromDataByDebugInformation) {
+  const Recording recording({"padding"});
+  recording.passes("other-rubbish");
+  EXPECT_THAT(recording.diverges("member"), HasSubstr("kernel argument 0 (Padded), bytes 16-"));
+}
+
+TEST(Padding, WithoutDebugInformationGetsTheRuleForJustThoseBytes) {
+  const Recording recording({"padding"}, {}, "changes-no-debug");
+  const std::string report = recording.diverges("other-rubbish");
+  ASSERT_THAT(report, HasSubstr("padding cannot be told from data"));
+  Command options;
+  for (std::size_t at = report.find("--ignore '"); at != std::string::npos; at = report.find("--ignore '", at)) {
+    at += 10;
+    options = options + Command{"--ignore", report.substr(at, report.find('\'', at) - at)};
+  }
+  recording.passes("other-rubbish", options);
+  recording.diverges("member", options);
+}
+
+TEST(HarmlessChange, EmptyFunctor) {
+  Recording({"functor"}).passes("other-rubbish");
+  Recording({"functor"}, {}, "changes-no-debug").passes("other-rubbish");
+}
+
+TEST(HarmlessChange, HostAddresses) {
+  const Recording recording({"host_addresses"}, {}, "changes-no-debug");
+  recording.passes("moved");
+  recording.diverges("member");
+  recording.diverges("uploaded-member");
+}
+
+TEST(HarmlessChange, MoreOrFewerQueriesPollsAndClockReadings) {
+  const Command slow{"--kernel-time", "fill=1ms"};
+  const Recording usual({"queries"}, slow);
+  usual.passes("more");
+  usual.passes("fewer");
+  const Recording sparse({"queries", "fewer"}, slow);
+  sparse.passes("usual");
+  sparse.passes("more");
+}
+
+TEST(HarmlessChange, OtherThreadsTakeTheJobs) {
+  const Recording recording({"job_queue", "first-slow"});
+  recording.passes("second-slow");
+  recording.passes("neither");
+}
+
+TEST(HarmlessChange, ThreadGetsFurtherBeforeTheProcessEnds) { Recording({"background_thread"}).passes("goes-on"); }
+
+TEST(Uploads, StayOutOfTheTraceUnlessKept) {
+  const Recording recording({"secret"});
+  const std::size_t without = read_file(scratch("trace")).size();
+  const Recording kept({"secret"}, {"--keep-uploads"});
+  // They are 4 KiB, of which three quarters cannot be compressed.
+  EXPECT_GT(read_file(scratch("trace")).size(), without + 2048);
+}
+
+}  // namespace
+}  // namespace hiptape::test

@@ -1,0 +1,2 @@
+// Linked statically, so that hiptape has to refuse it.
+int main() {}
