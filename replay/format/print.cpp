@@ -113,7 +113,7 @@ std::string Printer::short_name(Word identity) const {
 }
 
 std::string Printer::object(Kind kind, Word value) const {
-  const std::string label = value != 0 && style_.label ? style_.label(kind, value) : "";
+  std::string label = value != 0 && style_.label ? style_.label(kind, value) : "";
   if (!label.empty()) return label;
   if (value == 0 || !style_.hides_addresses) return pointer_text(value);
   return kind == Kind::address ? "<address>" : "<unknown>";

@@ -17,7 +17,9 @@ StableLines::StableLines(const Trace& trace, const Ledger& ledger, const Compari
     : names_(trace.names()),
       comparison_(comparison),
       ignore_(comparison.ignore),
-      printer_(trace.names(), stable_style(ledger)) {}
+      printer_(trace.names(), stable_style(ledger)) {
+  if (ignore_.missing_calls()) throw Failure("--ignore missing-calls is for replay alone");
+}
 
 // How often a program polls or reads a clock is a matter of timing.
 bool StableLines::includes(const Record& record) const {
@@ -27,7 +29,7 @@ bool StableLines::includes(const Record& record) const {
 }
 
 std::string StableLines::line(const Record& record) {
-  const Record shown = comparison_.ignore.empty() ? record : without_ignored(record);
+  const Record shown = without_ignored(record);
   const bool is_reading = record.api().is(trait::Measured) || record.api().family == Family::smi;
   if (is_reading) return formatted("{} = {}", printer_.call(shown), Printer::result(shown));
   return printer_.line(shown) + data_text(shown);
@@ -46,6 +48,10 @@ Record StableLines::without_ignored(const Record& record) {
     const std::size_t count = params[i].pass == Pass::copy ? params[i].fields.size() : 1;
     const bool is_shape = params[i].fields[0].kind == Kind::natural;
     if (ignore_.parameter(params[i]) || (ignores_shape && is_shape)) std::fill_n(words, count, 0);
+    // A module is the same wherever its file lies.
+    if (const auto path = params[i].pass == Pass::path ? copy.notes().find(NoteKind::text, i) : std::nullopt) {
+      std::ranges::fill(writable(path->bytes), std::byte{});
+    }
     words += count;
   }
   if (const auto note = copy.notes().find(NoteKind::kernel_arguments, 0); note && kernel != names_.end()) {

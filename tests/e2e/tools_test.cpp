@@ -78,6 +78,13 @@ TEST(Tools, NeedNoMoreMemoryForALongTrace) {
   }
 }
 
+TEST(Tools, UseColourOnATerminalUnlessToldNotTo) {
+  const std::string command = "'" + build_path("bin/hiptape") + "' dump --failed '" + trace_of() + "'";
+  const Command on_terminal{"script", "--quiet", "--command", command, "/dev/null"};
+  EXPECT_THAT(execute(Command{"env", "TERM=xterm", "NO_COLOR="} + on_terminal).out, HasSubstr("\x1b[31mhipSetDevice"));
+  EXPECT_THAT(execute(Command{"env", "TERM=xterm", "NO_COLOR=1"} + on_terminal).out, HasSubstr("  hipSetDevice"));
+}
+
 TEST(Dump, NamesFlagsHandlesBuffersAndKernels) {
   const std::string calls = hiptape({"dump", trace_of()}).out;
   EXPECT_THAT(calls, HasSubstr("(event=[event#1], flags=hipEventBlockingSync|hipEventDisableTiming) = hipSuccess\n"));
