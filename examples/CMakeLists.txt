@@ -29,6 +29,7 @@ hiptape_add_twin(saxpy_twin SOURCES saxpy.hip)  # Only for recording on an NVIDI
 
 hiptape_add_mock_test(saxpy.mock COMMAND saxpy OPTIONS --device mi210 --check)
 hiptape_add_sweep_test(saxpy.sweep COMMAND saxpy)
+# The trace comes from an NVIDIA H100, and from a build for HIP 5: with another major version, record it afresh.
 hiptape_add_replay_test(saxpy.replay TRACE saxpy.hiptape TWIN saxpy_twin COMMAND saxpy)
 
 # ---- A library, with unit tests that link to the mock. ----

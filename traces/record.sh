@@ -24,5 +24,6 @@ while read -r -u 3 line; do
   fi
   echo "[status $status]" >>"$work/$name.txt"
   mv "$work/$name".{hiptape,txt} "$here"
+  [[ $name != saxpy ]] || cp "$here/$name.hiptape" "$here/../examples"  # That project stands alone.
   echo "recorded $name: status $status, $(stat -c %s "$here/$name.hiptape") bytes"
 done 3< <(grep -v '^#' "$here/sessions.txt")
