@@ -26,9 +26,10 @@ void Checker::releasing(Caller& caller, const Allocation& allocation) {
     check_host_free({allocation.address, allocation.address + allocation.size}, &api);
   }
   copies_.forget(allocation);
-  if (!is_registered) return resources_.end(allocation.address, sites_.here(api));
+  // A graph's block comes back at its next launch, and nodes may be given its address meanwhile.
+  if (!is_registered && api.family != Family::graph) return resources_.end(allocation.address, sites_.here(api));
   resources_.remove(allocation.address);
-  if (heap_watch_ == nullptr || --registered_blocks_ > 0) return;
+  if (!is_registered || heap_watch_ == nullptr || --registered_blocks_ > 0) return;
   heap_watch_->begin = UINT64_MAX;
   heap_watch_->end = 0;
 }
@@ -107,11 +108,10 @@ void Checker::enqueuing(Caller& caller, const Stream&, const Launch& launch) {
       if (block == nullptr || runtime_.memory.locate(pointer - 1).allocation != nullptr) continue;
       const Site& here = sites_.here(caller.call.api);
       if (!argument.is_pointer && !holds_pointer(launch, index, offset, here)) continue;
-      report(
-          formatted("freed kernel argument: argument {} of {} {} into {} of freed {}", index, demangle(kernel.name),
-                    argument.is_pointer ? "points" : formatted("has at offset {} a pointer", offset),
-                    size_text(block->size()), block->noun()),
-          {{"at", &here}, {"freed at", block->ended}, {"allocated at", block->made}});
+      report(formatted("freed kernel argument: argument {} of {} {} into {} of freed {}", index, demangle(kernel.name),
+                       argument.is_pointer ? "points" : formatted("has at offset {} a pointer", offset),
+                       size_text(block->size()), block->noun()),
+             {{"at", &here}, {"freed at", block->ended}, {"allocated at", block->made}});
     }
   }
 }

@@ -78,6 +78,7 @@ void Player::run_callback(Tape& tape, PlayingLane& lane, const HostCall& call) {
     tape.kernel = nullptr;
     encode_inputs(exit, runtime_, tape, tape.actual);
     find_required(tape, attempt_of(tape, exit));
+    deliver(tape, tape.taken.record().notes(), false);
     lane.reach(tape.taken.index, Stage::done);
   }
   lane.in_callback = false;

@@ -16,6 +16,7 @@ struct Recorder::Callback {
     Frontier finished_before;
     LaneId enqueuer;
     std::shared_ptr<Mark> end;
+    TrackId track = 0;
   };
 
   Recorder& recorder;
@@ -62,7 +63,7 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const HostCall& c
 
   Callback::Run run{lane, ++lane->enqueued, {}, tape->lane->id(), std::make_shared<Mark>()};
   tracks_.cover(run.finished_before, stream);
-  tracks_.add_callback(stream, run.end);
+  run.track = tracks_.add_callback(stream, run.end);
   add_note(tape->lane->notes(), note::CallbackEnqueued{lane->lane->id(), run.number});
   auto& callback = *static_cast<Callback*>(call.user_data);
   callback.runs.push_back(std::move(run));
@@ -109,6 +110,7 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   lock.lock();
   const Call exit{.api = api_at(ApiIndex::callback_return), .args = nullptr, .thread = &thread};
   lane.begin(exit, runtime_);
+  tracks_.note_callback_writes(run.track, lane, runtime_.memory);
   tracks_.last_callback_end = *run.end = lane.mark(Stage::done);
   lane.end(exit);
   --unfinished_callbacks_;

@@ -33,11 +33,22 @@ void Tracks::add_kernel(const Stream& stream, const std::shared_ptr<Region>& reg
   if (is_new) ++region->kernel_tracks;
 }
 
-void Tracks::add_callback(const Stream& stream, std::shared_ptr<const Mark> end) {
-  Track& track = track_of(stream).second;
+TrackId Tracks::add_callback(const Stream& stream, std::shared_ptr<const Mark> end) {
+  const auto [id, track] = track_of(stream);
   track.items.push_back({++track.count, std::nullopt, std::move(end)});
   while (!track.callbacks.empty() && track.callbacks.front().callback_end->position != 0) track.callbacks.pop_front();
   track.callbacks.push_back(track.items.back());
+  return id;
+}
+
+void Tracks::note_callback_writes(TrackId track, RecordingLane& lane, const AddressMap& allocations) {
+  for (const auto& [id, other] : tracks_) {
+    if (id != track && !other.after.contains(track)) continue;
+    for (const auto& [name, launches] : other.launches) {
+      launches.region->touch(lane, Stage::done);
+      note_changes(*launches.region, lane, Stage::done, allocations);
+    }
+  }
 }
 
 bool Tracks::awaits_callback(const Stream& stream) const {

@@ -30,7 +30,7 @@ class Tracks {
   void add(const Stream& stream, Transfer transfer);
   void add_kernel(const Stream& stream, const std::shared_ptr<Region>& region);
   // `end` is set when the callback has returned.
-  void add_callback(const Stream& stream, std::shared_ptr<const Mark> end);
+  TrackId add_callback(const Stream& stream, std::shared_ptr<const Mark> end);
 
   void record(const Event& event, const Stream& stream);
   void order(const Stream& stream, const Frontier& after);
@@ -47,6 +47,8 @@ class Tracks {
 
   // A patch may hold what a callback read or wrote, so replay keeps the two in their recorded order.
   void note_changes(Region& region, RecordingLane& lane, Stage stage, const AddressMap& allocations);
+  // For the regions of kernels behind that track's callback. One may write back the very value that the copy holds.
+  void note_callback_writes(TrackId track, RecordingLane& lane, const AddressMap& allocations);
   Mark last_patch, last_callback_end;
 
   // Whether a callback that has yet to return comes before the stream's next work.

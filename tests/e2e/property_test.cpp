@@ -25,6 +25,11 @@ TEST(RandomCalls, ReplayToTheSameResultsAndAnyMutationIsCaught) {
 // A word of its data looks like a pointer into the memory that the program shares with hiptape.
 TEST(RandomCalls, KeepDataThatLooksLikeAHostAddress) { expect_round_trip({program("random_calls"), "173"}); }
 
+TEST(KernelBehindACallback, KeepsAWriteThatUndoesTheCallbacks) {
+  EXPECT_EQ(record(scratch("trace"), {program("reset_flag"), "as-kernel"}).out, "1\n");
+  EXPECT_EQ(replay(scratch("trace"), {program("reset_flag")}).out, "1\n");
+}
+
 TEST(RandomCalls, WithFaultsReplayToTheSameResults) {
   for (int seed = 0; seed < seed_count(8); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));

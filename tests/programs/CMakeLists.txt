@@ -24,6 +24,7 @@ add_test_program(tools)
 add_test_program(faults OPTIONS -g)
 add_test_program(host_bugs OPTIONS -g)
 add_test_program(random_calls)
+add_test_program(reset_flag)
 
 # Debian's hipcc has no sanitizer runtime, so g++ links it. That is enough for the allocator and the interceptors.
 add_executable(program_saxpy_asan ${CMAKE_CURRENT_BINARY_DIR}/saxpy.saxpy.o)
