@@ -29,7 +29,7 @@ constexpr std::array<Param, sizeof...(Params)> param_list(Params... params) {
 constexpr Api with_derived_facts(Api api) {
   if (!api.errors.empty() && api.errors.front() == Error::Success) api.errors = {};
   for (const Param& param : api.params) {
-    api.has_outputs |= param.pass == Pass::out || param.pass == Pass::in_out || param.pass == Pass::text_out;
+    api.has_outputs |= param.is_output();
     for (const Field& field : param.fields) api.has_callback |= field.kind == Kind::user_data;
     api.words = static_cast<std::uint16_t>(api.words + (param.pass == Pass::copy ? param.fields.size() : 1));
   }
@@ -82,6 +82,7 @@ std::string_view name_of(Family family) {
 }
 
 Word Field::read(const std::byte* element) const {
+  if (tag >= 0 && load<std::int32_t>(element) != tag) return 0;
   const std::byte* place = element + offset;
   switch (size) {
     case 1: return load<std::uint8_t>(place);
@@ -89,6 +90,17 @@ Word Field::read(const std::byte* element) const {
     case 4: return kind == Kind::integer ? to_word(load<std::int32_t>(place)) : load<std::uint32_t>(place);
     default: return load<Word>(place);
   }
+}
+
+Call::Slot Call::find_field(Kind kind) const {
+  for (std::size_t i = 0; i < api.params.size(); ++i) {
+    if (api.params[i].pass == Pass::value || args[i] == 0) continue;
+    for (const Field& field : api.params[i].fields) {
+      const bool is_held = field.tag < 0 || load<std::int32_t>(pointer_to(args[i])) == field.tag;
+      if (field.kind == kind && is_held) return {i, &field};
+    }
+  }
+  return {};
 }
 
 int Call::find(Kind kind) const {

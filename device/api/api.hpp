@@ -45,8 +45,10 @@ struct Field {
   std::uint16_t offset;
   std::uint16_t size;
   std::span<const Enumerator> enumerators = {};
+  std::int16_t tag = -1;   // For a member of a union: the element's first word when the union holds it.
+  bool is_result = false;  // The call writes it into a struct that it otherwise only reads.
 
-  // Its value in `element`, widened to a word.
+  // Its value in `element`, widened to a word. 0 if the element's union holds another member.
   Word read(const std::byte* element) const;
 };
 
@@ -59,7 +61,8 @@ enum class Pass : std::uint8_t {
   in_out,    // or both.
   text,      // It points to a string that the call reads.
   path,      // The same, but replay does not compare it.
-  text_out,  // It points to where the call puts a pointer to a string that lasts.
+  text_out,  // It points to where the call puts a pointer to a string that lasts,
+  list_out,  // or to elements that it owns.
 };
 
 struct Param {
@@ -69,7 +72,7 @@ struct Param {
   std::uint32_t element_size;
   std::size_t (*count)(const Call&);  // The number of elements; null means one.
 
-  bool is_output() const { return pass == Pass::out || pass == Pass::in_out || pass == Pass::text_out; }
+  constexpr bool is_output() const { return pass == Pass::out || pass == Pass::in_out || pass >= Pass::text_out; }
 };
 
 enum class Returns : std::uint8_t { status, smi_status, number, text, nothing };
@@ -116,6 +119,10 @@ inline constexpr Traits OwnsLastError = 1U << 7;
 inline constexpr Traits Unmodelled = 1U << 8;
 // A query that a model can only estimate.
 inline constexpr Traits Measured = Query | 1U << 9;
+// A stream capture may forbid it.
+inline constexpr Traits Unsafe = 1U << 16;
+// Gives back what the program passed earlier, its own pointers included. Those differ from run to run.
+inline constexpr Traits Recalled = Query | Local;
 
 // The errors that a call with valid arguments can really return.
 inline constexpr Error NeverFails[] = {Error::Success};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <optional>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -27,6 +28,7 @@ struct Call {
   bool withheld = false;
   ThreadState* thread = nullptr;
   Word result = 0;
+  mutable std::optional<std::size_t> capacity = {};  // Kept by role::capacity_at.
 
   std::string symbol() const { return std::string(api.name) + (per_thread_stream ? "_spt" : ""); }
   Error error() const { return api.returns == Returns::status ? static_cast<Error>(result) : Error::Success; }
@@ -36,11 +38,19 @@ struct Call {
   MutableBytes pointee(std::size_t index) const {
     const Param& param = api.params[index];
     if (args[index] == 0) return {};
+    if (param.pass == Pass::list_out) return {pointer_to(args[index]), sizeof(Word)};
     return {pointer_to(args[index]), param.element_size * (param.count != nullptr ? param.count(*this) : 1)};
   }
 
   // The index of the first plain parameter of this kind, or -1.
   int find(Kind kind) const;
+
+  // The same for the members of the structs that it was given. `field` is null if there is none.
+  struct Slot {
+    std::size_t param = 0;
+    const Field* field = nullptr;
+  };
+  Slot find_field(Kind kind) const;
 };
 
 // A struct's word is its address, so the struct has to outlive the call.

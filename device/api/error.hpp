@@ -34,6 +34,11 @@ std::string_view name_of(std::int64_t value, std::span<const Enumerator> names);
 const char* error_name(Error error);
 const char* error_message(Error error);
 
+// A call that fails so may have spoilt or ended a stream capture.
+constexpr bool concerns_capture(Error error) {
+  return error >= Error::StreamCaptureUnsupported && error <= Error::StreamCaptureWrongThread;
+}
+
 // Returns from the enclosing function unless `expression` gives Error::Success.
 #define HIPTAPE_TRY(expression)                                                                        \
   do {                                                                                                 \

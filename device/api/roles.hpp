@@ -146,9 +146,9 @@ inline constexpr Enumerator kHostRegisterFlags[] = {{0, "hipHostRegisterDefault"
                                                     {8, "hipHostRegisterReadOnly"}};
 inline constexpr Enumerator kAttachFlags[] = {
     {1, "hipMemAttachGlobal"}, {2, "hipMemAttachHost"}, {4, "hipMemAttachSingle"}};
-inline constexpr Enumerator kDeviceFlags[] = {
-    {0, "hipDeviceScheduleAuto"},         {1, "hipDeviceScheduleSpin"}, {2, "hipDeviceScheduleYield"},
-    {4, "hipDeviceScheduleBlockingSync"}, {8, "hipDeviceMapHost"},      {0x10, "hipDeviceLmemResizeToMax"}};
+inline constexpr Enumerator kDeviceFlags[] = {{0, "hipDeviceScheduleAuto"},  {1, "hipDeviceScheduleSpin"},
+                                              {2, "hipDeviceScheduleYield"}, {4, "hipDeviceScheduleBlockingSync"},
+                                              {8, "hipDeviceMapHost"},       {0x10, "hipDeviceLmemResizeToMax"}};
 
 using StreamFlags = Scalar<std::uint32_t, Kind::bits, kStreamFlags>;
 using EventFlags = Scalar<std::uint32_t, Kind::bits, kEventFlags>;
@@ -238,6 +238,8 @@ inline std::size_t device_attribute_ints(const Call& call) {
 }
 
 }  // namespace hiptape::role
+
+#include "device/api/graph_roles.hpp"
 
 // HIPTAPE_EACH(F, (name, Role), ...) gives F(name, Role), ... The role comes last because it may hold commas.
 #define HIPTAPE_EACH(F, ...) __VA_OPT__(HIPTAPE_RESCAN(HIPTAPE_EACH_STEP(F, __VA_ARGS__)))

@@ -43,6 +43,7 @@
 #undef FAMILY
 #define FAMILY memory
 #include "device/api/table/memory.inc"
+#include "device/api/table/pool.inc"
 #undef FAMILY
 #define FAMILY copy
 #include "device/api/table/copy.inc"

@@ -4,7 +4,8 @@
 
 #include "device/cuda/describe.hpp"
 #include "device/cuda/twins.hpp"
-#include "device/runtime/runtime.hpp"
+#include "device/runtime/pools.hpp"
+#include "device/runtime/signals.hpp"
 #include "device/support/format.hpp"
 
 namespace hiptape {
@@ -45,6 +46,14 @@ struct CudaFunction : Attachment {
   std::map<int, FunctionHandle> by_device;
 };
 
+struct CudaMemory : Attachment {
+  Word handle = 0;
+};
+
+// CUDA's structs for virtual memory are laid out as HIP's.
+AllocationProperties memory_on(int device) { return {kPinnedAllocation, 0, {MemoryLocation::kDevice, device}, 0, 0}; }
+
+Word& handle_of(const PhysicalMemory& memory) { return attached<CudaMemory>(memory.native).handle; }
 StreamHandle handle_of(const Stream& stream) { return attached<CudaStream>(stream.native).handle; }
 EventHandle handle_of(const Event& event) { return attached<Owned<EventHandle>>(event.native).handle; }
 
@@ -68,6 +77,9 @@ class CudaEngine final : public Engine {
   Error allocate(Allocation& allocation) override {
     return unlocked(allocation.device, [&] {
       Address& address = allocation.address;
+      if (allocation.reservation) {
+        return driver_.reserve_addresses(&address, allocation.size, allocation.reservation->alignment, 0, 0);
+      }
       if (allocation.kind == MemoryKind::device) return driver_.allocate(&address, allocation.size);
       if (allocation.kind == MemoryKind::managed)
         return driver_.allocate_managed(&address, allocation.size, kAttachGlobal);
@@ -86,8 +98,50 @@ class CudaEngine final : public Engine {
     return unlocked(allocation.device, [&] {
       if (allocation.kind == MemoryKind::pinned) return driver_.free_pinned(pointer_to(allocation.address));
       if (allocation.kind == MemoryKind::registered) return driver_.unregister_host(pointer_to(allocation.address));
+      if (allocation.reservation) return driver_.free_addresses(allocation.address, allocation.size);
       return driver_.free(allocation.address);
     });
+  }
+
+  // Every pool draws on the driver's default one for its device.
+  Error allocate_in_order(Stream& stream, Allocation& allocation) override {
+    if (stream.device != allocation.device) return allocate(allocation);
+    return unlocked(stream.device,
+                    [&] { return driver_.allocate_in_order(&allocation.address, allocation.size, handle_of(stream)); });
+  }
+
+  Error release_in_order(Stream& stream, Allocation& allocation) override {
+    return unlocked(stream.device, [&] { return driver_.free_in_order(allocation.address, handle_of(stream)); });
+  }
+
+  std::uint64_t granularity() override {
+    std::size_t size = kPageSize;
+    const AllocationProperties properties = memory_on(0);
+    locked(0, [&] { return driver_.granularity(&size, &properties, 0); });
+    return size;
+  }
+
+  Error create(PhysicalMemory& memory) override {
+    memory.native = std::make_shared<CudaMemory>();
+    const AllocationProperties properties = memory_on(memory.device);
+    return unlocked(memory.device,
+                    [&] { return driver_.create_memory(&handle_of(memory), memory.size, &properties, 0); });
+  }
+
+  Error release(PhysicalMemory& memory) override {
+    return unlocked(memory.device, [&] { return driver_.release_memory(handle_of(memory)); });
+  }
+
+  Error map(PhysicalMemory& memory, Address address, std::uint64_t size) override {
+    return locked(memory.device, [&] { return driver_.map(address, size, 0, handle_of(memory), 0); });
+  }
+
+  Error unmap(PhysicalMemory& memory, Address address, std::uint64_t size) override {
+    return locked(memory.device, [&] { return driver_.unmap(address, size); });
+  }
+
+  Error set_access(Address address, std::uint64_t size, const AccessDescription& access) override {
+    return locked(access.location.id, [&] { return driver_.set_access(address, size, &access, 1); });
   }
 
   Error memory_info(int device, MemoryInfo& info) override {
@@ -173,6 +227,26 @@ class CudaEngine final : public Engine {
         unlocked(stream.device, [&] { return driver_.launch_host_function(handle_of(stream), run, owned.get()); }));
     std::ignore = owned.release();
     return Error::Success;
+  }
+
+  Error enqueue(Caller&, Stream& stream, const ValueWrite& write) override {
+    return unlocked(stream.device, [&] {
+      if (write.size == sizeof(Word)) return driver_.write_64(handle_of(stream), write.to.address, write.value, 0);
+      return driver_.write_32(handle_of(stream), write.to.address, static_cast<std::uint32_t>(write.value), 0);
+    });
+  }
+
+  // CUDA has no mask. The two tests of bits can do without one.
+  Error enqueue(Caller& caller, Stream& stream, const ValueWait& wait) override {
+    const bool is_wide = wait.size == sizeof(Word);
+    if (wait.comparison <= Comparison::equal && wait.mask != (is_wide ? UINT64_MAX : UINT32_MAX)) {
+      return caller.unmodelled();
+    }
+    const Word value = wait.comparison == Comparison::any_bit_clear ? wait.value | ~wait.mask : wait.value & wait.mask;
+    return unlocked(stream.device, [&] {
+      if (is_wide) return driver_.wait_64(handle_of(stream), wait.at.address, value, wait.comparison);
+      return driver_.wait_32(handle_of(stream), wait.at.address, static_cast<std::uint32_t>(value), wait.comparison);
+    });
   }
 
   Error record(Event& event, Stream& stream) override {

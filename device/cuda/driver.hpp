@@ -3,6 +3,7 @@
 #pragma once
 
 #include "device/api/error.hpp"
+#include "device/api/graph_abi.hpp"
 #include "device/support/bytes.hpp"
 
 namespace hiptape::cuda {
@@ -60,6 +61,20 @@ struct Copy2D {
   X(free_pinned, cuMemFreeHost, void*) \
   X(register_host, cuMemHostRegister_v2, void*, std::size_t, unsigned) \
   X(unregister_host, cuMemHostUnregister, void*) \
+  X(allocate_in_order, cuMemAllocAsync, Address*, std::size_t, StreamHandle) \
+  X(free_in_order, cuMemFreeAsync, Address, StreamHandle) \
+  X(granularity, cuMemGetAllocationGranularity, std::size_t*, const AllocationProperties*, int) \
+  X(reserve_addresses, cuMemAddressReserve, Address*, std::size_t, std::size_t, Address, Word) \
+  X(free_addresses, cuMemAddressFree, Address, std::size_t) \
+  X(create_memory, cuMemCreate, Word*, std::size_t, const AllocationProperties*, Word) \
+  X(release_memory, cuMemRelease, Word) \
+  X(map, cuMemMap, Address, std::size_t, std::size_t, Word, Word) \
+  X(unmap, cuMemUnmap, Address, std::size_t) \
+  X(set_access, cuMemSetAccess, Address, std::size_t, const AccessDescription*, std::size_t) \
+  X(write_32, cuStreamWriteValue32_v2, StreamHandle, Address, std::uint32_t, unsigned) \
+  X(write_64, cuStreamWriteValue64_v2, StreamHandle, Address, Word, unsigned) \
+  X(wait_32, cuStreamWaitValue32_v2, StreamHandle, Address, std::uint32_t, Comparison) \
+  X(wait_64, cuStreamWaitValue64_v2, StreamHandle, Address, Word, Comparison) \
   X(copy, cuMemcpyAsync, Address, Address, std::size_t, StreamHandle) \
   X(copy_2d, cuMemcpy2DAsync_v2, const Copy2D*, StreamHandle) \
   X(set_8, cuMemsetD8Async, Address, unsigned char, std::size_t, StreamHandle) \

@@ -11,6 +11,8 @@ class FollowingEngine final : public Engine {
  public:
   explicit FollowingEngine(const RealLibrary& hip) : hip_(hip) {}
 
+  bool follows_real_runtime() const override { return true; }
+
   std::vector<Profile> start(Runtime& runtime) override {
     int version = 0;
     int count = 0;
@@ -120,11 +122,15 @@ void HipDevice::forward(Call& call) {
 
   // The model needs the handles and addresses that the real runtime makes. In all else it goes first: it must have
   // seen work before that starts, and have let go of an address before another thread can be given it.
-  const bool makes_something = (api.has_outputs && !api.is(trait::Poll)) || api.returns == Returns::number;
+  const bool swaps_state = api.id == ApiId::hipThreadExchangeStreamCaptureMode;
+  const bool makes_something =
+      (api.has_outputs && !api.is(trait::Poll) && !swaps_state) || api.returns == Returns::number;
+  if (!makes_something) call.fail(Error::NotReady);  // The model is not to think that it has succeeded.
   Error models_answer = makes_something ? Error::Success : follow(call);
   if (call.withheld) return call.fail(models_answer);
   hip_.forward(call);
-  if (makes_something && call.error() == Error::Success) models_answer = follow(call);
+  if (makes_something && (call.error() == Error::Success || concerns_capture(call.error())))
+    models_answer = follow(call);
   const bool is_lost = call.error() == Error::Success && models_answer != Error::Success && !api.is(trait::Query);
   call.unmodelled = call.unmodelled || is_lost || api.is(trait::Unmodelled);
 }

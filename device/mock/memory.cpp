@@ -1,9 +1,11 @@
 #include "device/mock/memory.hpp"
 
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "device/mock/sparse_bytes.hpp"
 #include "device/runtime/address_map.hpp"
+#include "device/runtime/pools.hpp"
 
 namespace hiptape {
 namespace {
@@ -20,6 +22,11 @@ const std::shared_ptr<Attachment>& mapped_tag() {
   static const auto& tag = *new std::shared_ptr<Attachment>(std::make_shared<MappedTag>());  // Outlives exit handlers.
   return tag;
 }
+
+struct SharedPages : Attachment {
+  explicit SharedPages(void* first) : start(first) {}
+  void* start;
+};
 
 // One side of a transfer, free of its Allocation. Without contents, the place's address is a host pointer.
 struct Side {
@@ -62,11 +69,13 @@ void MockMemory::start(std::span<const Profile> devices) {
 }
 
 bool MockMemory::is_mapped(const Allocation& allocation) const {
+  if (allocation.reservation) return true;
   return allocation.is_host_visible() || devices_[static_cast<std::size_t>(allocation.device)].host_can_touch;
 }
 
 // Managed memory may be oversubscribed, so it has no budget.
 MockMemory::Budget* MockMemory::budget_of(const Allocation& allocation) {
+  if (allocation.reservation) return nullptr;
   if (allocation.kind == MemoryKind::pinned) return &pinned_;
   return allocation.kind == MemoryKind::device ? &devices_[static_cast<std::size_t>(allocation.device)] : nullptr;
 }
@@ -81,7 +90,8 @@ Error MockMemory::allocate(Allocation& allocation, bool check_capacity) {
   if ((mapped || !kQuietRange.contains(allocation.address)) && !pages_.hold(allocation.address, allocation.size)) {
     allocation.address = pages_.hold_anywhere(allocation.size);
   }
-  if (allocation.address == 0 || (mapped && !Pages::open(allocation.address, allocation.size))) {
+  if (allocation.address == 0 ||
+      (mapped && !allocation.reservation && !Pages::open(allocation.address, allocation.size))) {
     return Error::OutOfMemory;
   }
   if (mapped) allocation.native = mapped_tag();
@@ -93,6 +103,34 @@ void MockMemory::release(Allocation& allocation) {
   if (allocation.kind == MemoryKind::registered) return;
   if (Budget* budget = budget_of(allocation)) budget->used -= footprint(allocation);
   if (is_mapped(allocation)) Pages::close(allocation.address, allocation.size);
+}
+
+std::function<void()> MockMemory::release_later(const Allocation& allocation) {
+  if (Budget* budget = budget_of(allocation)) budget->used -= footprint(allocation);
+  return [mapped = is_mapped(allocation), address = allocation.address, size = allocation.size] {
+    if (mapped) Pages::close(address, size);
+  };
+}
+
+Error MockMemory::create(PhysicalMemory& memory, bool check_capacity) {
+  Budget& budget = devices_[static_cast<std::size_t>(memory.device)];
+  if (check_capacity && !fits(budget.used, memory.size, budget.total)) return Error::OutOfMemory;
+  void* start = mmap(nullptr, memory.size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) return Error::OutOfMemory;
+  memory.native = std::make_shared<SharedPages>(start);
+  budget.used += memory.size;
+  return Error::Success;
+}
+
+void MockMemory::release(PhysicalMemory& memory) {
+  devices_[static_cast<std::size_t>(memory.device)].used -= memory.size;
+  munmap(attached<SharedPages>(memory.native).start, memory.size);
+}
+
+// With an old size of 0, mremap makes another view of shared pages.
+bool MockMemory::map(const PhysicalMemory& memory, Address address, std::uint64_t size) {
+  void* start = attached<SharedPages>(memory.native).start;
+  return mremap(start, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, pointer_to<void>(address)) != MAP_FAILED;
 }
 
 MemoryInfo MockMemory::info(int device) const {

@@ -18,6 +18,14 @@ class MockMemory {
 
   Error allocate(Allocation& allocation, bool check_capacity);
   void release(Allocation& allocation);
+  // Its room is free at once, and its bytes go when the result is called.
+  std::function<void()> release_later(const Allocation& allocation);
+
+  // Virtual memory is shared host memory, so that its mappings are views of the same bytes.
+  Error create(PhysicalMemory& memory, bool check_capacity);
+  void release(PhysicalMemory& memory);
+  static bool map(const PhysicalMemory& memory, Address address, std::uint64_t size);
+
   MemoryInfo info(int device) const;
 
   // Does the work now.

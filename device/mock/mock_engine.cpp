@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "device/runtime/runtime.hpp"
+#include "device/runtime/signals.hpp"
 
 namespace hiptape {
 namespace {
@@ -60,6 +61,26 @@ Error MockEngine::allocate(Allocation& allocation) { return memory_.allocate(all
 
 Error MockEngine::release(Allocation& allocation) {
   memory_.release(allocation);
+  return Error::Success;
+}
+
+Error MockEngine::release_in_order(Stream& stream, Allocation& allocation) {
+  if (queue_of(stream)->steps.empty()) return release(allocation);
+  timeline().add_step(busy_queue(stream), {.effect = memory_.release_later(allocation)});
+  return Error::Success;
+}
+
+Error MockEngine::release(PhysicalMemory& memory) {
+  memory_.release(memory);
+  return Error::Success;
+}
+
+Error MockEngine::map(PhysicalMemory& memory, Address address, std::uint64_t size) {
+  return MockMemory::map(memory, address, size) ? Error::Success : Error::OutOfMemory;
+}
+
+Error MockEngine::unmap(PhysicalMemory&, Address address, std::uint64_t size) {
+  Pages::close(address, size);
   return Error::Success;
 }
 
@@ -170,6 +191,22 @@ Error MockEngine::enqueue(Caller&, Stream& stream, const Launch& launch) {
 
 Error MockEngine::enqueue(Caller&, Stream& stream, const HostCall& call) {
   if (!options_.dormant) timeline().add_step(busy_queue(stream), {.host_call = call});
+  return Error::Success;
+}
+
+// It is always a step, since a wait on another stream can tell when it happens.
+Error MockEngine::enqueue(Caller&, Stream& stream, const ValueWrite& write) {
+  if (options_.dormant) return Error::Success;
+  const Copy copy{write.to, {nullptr, address_of(&write.value)}, {write.size}};
+  timeline().add_step(busy_queue(stream), {.effect = MockMemory::defer(copy)});
+  return Error::Success;
+}
+
+Error MockEngine::enqueue(Caller&, Stream& stream, const ValueWait& wait) {
+  if (options_.dormant) return Error::Success;
+  const auto found = std::make_shared<Word>();
+  const auto read = MockMemory::defer(Copy{{nullptr, address_of(found.get())}, wait.at, {wait.size}});
+  timeline().add_step(busy_queue(stream), {.gate = [=] { return read(), wait.is_met_by(*found); }});
   return Error::Success;
 }
 

@@ -35,6 +35,12 @@ class MockEngine final : public Engine {
   Error release(Allocation& allocation) override;
   Error memory_info(int device, MemoryInfo& info) override;
   Error place_variable(Allocation& allocation, std::string_view name, Bytes initial_value) override;
+  Error release_in_order(Stream& stream, Allocation& allocation) override;
+
+  Error create(PhysicalMemory& memory) override { return memory_.create(memory, !options_.dormant); }
+  Error release(PhysicalMemory& memory) override;
+  Error map(PhysicalMemory& memory, Address address, std::uint64_t size) override;
+  Error unmap(PhysicalMemory& memory, Address address, std::uint64_t size) override;
 
   Error open(Stream& stream) override;
   Error open(Event& event) override;
@@ -43,6 +49,8 @@ class MockEngine final : public Engine {
   Error enqueue(Caller& caller, Stream& stream, const Fill& fill) override;
   Error enqueue(Caller& caller, Stream& stream, const Launch& launch) override;
   Error enqueue(Caller& caller, Stream& stream, const HostCall& call) override;
+  Error enqueue(Caller& caller, Stream& stream, const ValueWrite& write) override;
+  Error enqueue(Caller& caller, Stream& stream, const ValueWait& wait) override;
 
   Error record(Event& event, Stream& stream) override;
   Error order_after(Stream& stream, Event& event) override;

@@ -1,5 +1,9 @@
 #include "device/runtime/allocating.hpp"
 
+#include <algorithm>
+
+#include "device/runtime/pools.hpp"
+
 namespace hiptape {
 namespace {
 
@@ -13,10 +17,11 @@ Address choose_address(Runtime& runtime, const Allocation& allocation, Address w
 
 // `back` gives the allocation its memory.
 template <class Backer>
-Error add_allocation(Caller& caller, Allocation request, Address wanted, Allocation*& added, Backer back) {
+Error add_allocation(Caller& caller, Allocation request, Address wanted, Allocation*& added, Backer back,
+                     std::optional<int> device = std::nullopt) {
   Runtime& runtime = caller.runtime;
   auto allocation = std::make_unique<Allocation>(std::move(request));
-  allocation->device = caller.thread.device;
+  allocation->device = device.value_or(caller.thread.device);
   if (allocation->kind != MemoryKind::registered) allocation->address = choose_address(runtime, *allocation, wanted);
   if (allocation->address == 0) return Error::OutOfMemory;
   HIPTAPE_TRY(back(*allocation));
@@ -40,10 +45,21 @@ Error allocate(Caller& caller, Allocation request, Address* pointer) {
   return Error::Success;
 }
 
-Error release(Caller& caller, Allocation& allocation) {
-  caller.runtime.tell([&](Observer& observer) { observer.releasing(caller, allocation); });
-  return caller.engine().release(*caller.runtime.memory.remove(allocation));
+Error allocate_with(Caller& caller, const Allocation& request, Address wanted,
+                    const std::function<Error(Allocation&)>& back, Address* pointer) {
+  Allocation* added = nullptr;
+  HIPTAPE_TRY(add_allocation(caller, request, wanted, added, back, request.device));
+  *pointer = added->address;
+  return Error::Success;
 }
+
+std::unique_ptr<Allocation> withdraw(Caller& caller, const Allocation& allocation) {
+  caller.runtime.tell([&](Observer& observer) { observer.releasing(caller, allocation); });
+  if (allocation.pool) usage_of(caller, *allocation.pool).used -= allocation.size;
+  return caller.runtime.memory.remove(allocation);
+}
+
+Error release(Caller& caller, Allocation& allocation) { return caller.engine().release(*withdraw(caller, allocation)); }
 
 Error place_symbol(Caller& caller, Symbol& symbol, Allocation*& storage, Address* pointer) {
   const Address wanted = pointer != nullptr ? caller.chosen(pointer) : 0;
@@ -92,7 +108,15 @@ bool is_in_bounds(const Place& place, const Extent& extent) {
   };
   const std::uint64_t span =
       product(extent.depth - 1, place.slice) + product(extent.height - 1, place.pitch) + product(extent.width, 1);
+  if (place.allocation->reservation) return !place.allocation->reservation->covering(place.address, span).empty();
   return fits(place.offset(), span, place.allocation->size);
+}
+
+bool is_accessible(const Place& place, Access wanted) {
+  if (place.is_pageable() || !place.allocation->reservation) return true;
+  const auto mappings = place.allocation->reservation->covering(place.address, 1);
+  return !mappings.empty() && std::ranges::any_of(mappings.front()->second.access,
+                                                  [&](const auto& entry) { return entry.second >= wanted; });
 }
 
 }  // namespace hiptape

@@ -10,7 +10,11 @@ namespace hiptape {
 
 class Runtime;
 struct Caller;
+struct AccessDescription;
 struct Module;
+struct PhysicalMemory;
+struct ValueWait;
+struct ValueWrite;
 struct Variable;
 
 struct MemoryInfo {
@@ -31,6 +35,8 @@ class Engine {
   // Called once, when the program first needs a device. Returns the devices.
   virtual std::vector<Profile> start(Runtime& runtime) = 0;
   virtual void after_fork() {}
+  // Then that one calls the program's destructors and writes its files.
+  virtual bool follows_real_runtime() const { return false; }
 
   // `allocation.address` is a proposal, which the engine may change, except for registered memory.
   virtual Error allocate(Allocation& /*allocation*/) { return Error::Success; }
@@ -38,6 +44,22 @@ class Engine {
   virtual Error memory_info(int /*device*/, MemoryInfo& /*info*/) { return Error::Success; }
   // As allocate, for a module's variable. `initial_value` may be shorter than it; the rest is zero.
   virtual Error place_variable(Allocation& /*allocation*/, std::string_view /*name*/, Bytes /*initial_value*/) {
+    return Error::Success;
+  }
+
+  // A pool's block. The stream's earlier work may still be using one that is released.
+  virtual Error allocate_in_order(Stream& /*stream*/, Allocation& allocation) { return allocate(allocation); }
+  virtual Error release_in_order(Stream& /*stream*/, Allocation& allocation) { return release(allocation); }
+
+  // Virtual memory. Its addresses are an allocation with a `reservation`.
+  virtual std::uint64_t granularity() { return kPageSize; }
+  virtual Error create(PhysicalMemory& /*memory*/) { return Error::Success; }
+  virtual Error release(PhysicalMemory& /*memory*/) { return Error::Success; }
+  virtual Error map(PhysicalMemory& /*memory*/, Address /*address*/, std::uint64_t /*size*/) { return Error::Success; }
+  virtual Error unmap(PhysicalMemory& /*memory*/, Address /*address*/, std::uint64_t /*size*/) {
+    return Error::Success;
+  }
+  virtual Error set_access(Address /*address*/, std::uint64_t /*size*/, const AccessDescription& /*access*/) {
     return Error::Success;
   }
 
@@ -50,6 +72,8 @@ class Engine {
   virtual Error enqueue(Caller& /*caller*/, Stream& /*stream*/, const Fill& /*fill*/) { return Error::Success; }
   virtual Error enqueue(Caller& /*caller*/, Stream& /*stream*/, const Launch& /*launch*/) { return Error::Success; }
   virtual Error enqueue(Caller& /*caller*/, Stream& /*stream*/, const HostCall& /*call*/) { return Error::Success; }
+  virtual Error enqueue(Caller& /*caller*/, Stream& /*stream*/, const ValueWrite& /*write*/) { return Error::Success; }
+  virtual Error enqueue(Caller& /*caller*/, Stream& /*stream*/, const ValueWait& /*wait*/) { return Error::Success; }
 
   // Order.
   virtual Error record(Event& /*event*/, Stream& /*stream*/) { return Error::Success; }

@@ -9,7 +9,11 @@
 
 namespace hiptape {
 
+struct Capture;
+struct CapturedPoint;
 struct Function;
+struct Pool;
+struct Reservation;
 
 // State that an engine or a layer hangs on an object that it does not own.
 struct Attachment {
@@ -34,6 +38,8 @@ struct Allocation {
   Address mirror = 0;        // Where kernels see host memory, if not at `address`.
   std::uint64_t rows = 0;    // Of a pitched allocation.
   std::shared_ptr<Attachment> native = {};
+  std::shared_ptr<Pool> pool = {};                // If it came from one.
+  std::shared_ptr<Reservation> reservation = {};  // If it is only addresses, for the program to map.
 
   bool is_host_visible() const { return kind >= MemoryKind::pinned; }
 };
@@ -61,6 +67,7 @@ struct Stream {
   std::uint64_t default_work_seen = 0;
   Doom doom = {};
   std::shared_ptr<Attachment> native = {};
+  std::shared_ptr<Capture> capture = {};  // That its work goes to.
 };
 
 struct Event {
@@ -73,6 +80,7 @@ struct Event {
   bool recorded = false;
   Doom doom = {};
   std::shared_ptr<Attachment> native = {};
+  std::shared_ptr<CapturedPoint> captured = {};  // If it was last recorded in a capture.
 };
 
 // One side of a copy, or the target of a fill.

@@ -56,6 +56,10 @@ class Program {
 
   Function* function_at(Address host_key) const { return find(functions_by_key_, host_key); }
   Function* function(Handle handle) const { return find(functions_by_handle_, handle); }
+  Function* function_for(Word key_or_handle) const {
+    Function* registered = function_at(key_or_handle);
+    return registered != nullptr ? registered : function(Handle{key_or_handle});
+  }
   Symbol* symbol_at(Address host_key) const { return find(symbols_by_key_, host_key); }
 
   // The targets of a few of the fat binaries: the first and last that were registered.

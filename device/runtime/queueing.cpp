@@ -1,5 +1,7 @@
 #include "device/runtime/queueing.hpp"
 
+#include "device/runtime/capture.hpp"
+
 namespace hiptape {
 namespace {
 
@@ -35,6 +37,7 @@ Error query_engine(Caller& caller, Scope& scope) {
 
 template <class Scope>
 void tell_awaiting(Caller& caller, const Scope& scope) {
+  ++caller.runtime.wait_count;
   caller.runtime.tell([&](Observer& observer) { observer.awaiting(caller, scope); });
 }
 
@@ -71,6 +74,7 @@ Error open_stream(Caller& caller, Stream stream, Handle* handle) {
 }
 
 void close_stream(Caller& caller, Stream& stream) {
+  if (stream.capture) leave_capture(caller, stream);
   caller.runtime.tell([&](Observer& observer) { observer.closing(caller, stream); });
   std::erase(caller.runtime.gpu(stream.device).unseen_streams, &stream);
   caller.runtime.streams.remove(stream.handle);
@@ -94,6 +98,8 @@ Error prepare_for_work(Caller& caller, Stream& stream) {
 }
 
 Error record_event(Caller& caller, Event& event, Stream& stream) {
+  if (stream.capture) return capture_record(event, stream);
+  event.captured.reset();
   HIPTAPE_TRY(prepare_for_work(caller, stream));
   caller.runtime.tell([&](Observer& observer) { observer.recording(event, stream); });
   HIPTAPE_TRY(caller.engine().record(event, stream));
@@ -103,6 +109,7 @@ Error record_event(Caller& caller, Event& event, Stream& stream) {
 }
 
 Error order_after(Caller& caller, Stream& stream, Event& event) {
+  if (stream.capture || event.captured) return capture_wait(stream, event);
   if (!event.recorded) return Error::Success;
   HIPTAPE_TRY(prepare_for_work(caller, stream));
   caller.runtime.tell([&](Observer& observer) { observer.ordering(stream, event); });

@@ -17,9 +17,19 @@ void close_event(Caller& caller, Event& event);
 // Orders the stream's next work after the default stream's, or the default stream's after that of blocking streams.
 Error prepare_for_work(Caller& caller, Stream& stream);
 
+// Whether work becomes a graph's node instead of running. If so, `divert` takes it.
+inline bool is_diverted(const Caller& caller, const Stream& stream) {
+  return caller.draft != nullptr || stream.capture != nullptr;
+}
+Error divert(Caller& caller, Stream& stream, const Copy& copy);
+Error divert(Caller& caller, Stream& stream, const Fill& fill);
+Error divert(Caller& caller, Stream& stream, const Launch& launch);
+Error divert(Caller& caller, Stream& stream, const HostCall& call);
+
 // All work passes through here: a Copy, Fill, Launch or HostCall.
 template <class Work>
 Error enqueue(Caller& caller, Stream& stream, const Work& work) {
+  if (is_diverted(caller, stream)) return divert(caller, stream, work);
   HIPTAPE_TRY(prepare_for_work(caller, stream));
   caller.runtime.tell([&](Observer& observer) { observer.enqueuing(caller, stream, work); });
   if (is_doomed(caller, stream, work)) return Error::Success;

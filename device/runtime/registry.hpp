@@ -17,6 +17,11 @@ class Registry {
     return found == objects_.end() ? nullptr : found->second.get();
   }
 
+  std::shared_ptr<T> share(Handle handle) const {
+    const auto found = objects_.find(handle);
+    return found == objects_.end() ? nullptr : found->second;
+  }
+
   void insert(std::shared_ptr<T> object) {
     const Handle handle = object->handle;
     objects_.insert_or_assign(handle, std::move(object));

@@ -5,6 +5,8 @@
 
 #include "device/code/bundle.hpp"
 #include "device/runtime/calls/handlers.hpp"
+#include "device/runtime/capture.hpp"
+#include "device/runtime/signals.hpp"
 #include "device/support/format.hpp"
 
 namespace hiptape {
@@ -36,6 +38,9 @@ constexpr Handler kHandlers[kApiCount] = {
 Runtime::Runtime(RuntimeOptions runtime_options, std::unique_ptr<Engine> engine)
     : options(std::move(runtime_options)),
       memory(options.follows ? kSpareRange : kMockRange),
+      graphs(std::make_unique<Graphs>()),
+      pools(std::make_unique<Pools>()),
+      signals(std::make_unique<Signals>()),
       engine_(std::move(engine)),
       next_handle_(options.follows ? kFirstSpareHandle : kFirstHandle) {}
 
@@ -46,7 +51,7 @@ void Runtime::call(Call& call) {
   Caller caller{*this, call, *call.thread, {mutex, std::defer_lock}};
   if (!api.is(trait::Unlocked)) caller.lock.lock();
   const bool needs_device = !api.is(trait::Deviceless) && api.returns == Returns::status;
-  if (const Error refusal = needs_device ? admit(api) : Error::Success; refusal != Error::Success) {
+  if (const Error refusal = needs_device ? admit(caller) : Error::Success; refusal != Error::Success) {
     call.fail(refusal);
   } else {
     call.result = kHandlers[api.index](caller, call.args);
@@ -56,12 +61,12 @@ void Runtime::call(Call& call) {
   note_result(call);
 }
 
-Error Runtime::admit(const Api& api) {
-  if (api.is(trait::Unmodelled)) return Error::Success;
+Error Runtime::admit(Caller& caller) {
+  if (caller.call.api.is(trait::Unmodelled)) return Error::Success;
   HIPTAPE_TRY(sticky_error_);
   start();
   if (gpus.empty()) return is_before(6) ? Error::InvalidDevice : Error::NoDevice;
-  return Error::Success;
+  return captures.empty() && !concerns_capture(caller.call.error()) ? Error::Success : guard_captures(caller);
 }
 
 void Runtime::note_result(const Call& call) const {
@@ -117,7 +122,7 @@ const Function* Runtime::find_function(ThreadState& thread, Kind kind, Word key)
 
   const std::scoped_lock lock(mutex);
   start();
-  Function* function = kind == Kind::kernel ? program.function_at(key) : program.function(Handle{key});
+  Function* function = kind == Kind::kernel ? program.function_for(key) : program.function(Handle{key});
   if (function == nullptr || !has_device(thread.device) || !resolve(*function, thread.device)) return nullptr;
   known = {key, generation, function};
   return function;

@@ -16,6 +16,11 @@
 
 namespace hiptape {
 
+struct Draft;
+struct Graphs;
+struct Pools;
+class Signals;
+
 struct RuntimeOptions {
   HipVersion version = hip_version(6, 4);
   int rules = 6;  // Whose rules for the last error and for GPU faults apply: 5, 6 or 7.
@@ -101,9 +106,14 @@ class Runtime final : public Device {
   Registry<Event> events;
   Program program;
   std::function<Doom(Caller&, const Stream&, const Launch&)> fate_of_launch;  // Set before the first call, if at all.
+  std::uint64_t wait_count = 0;
+  std::vector<std::shared_ptr<Capture>> captures;  // Those under way.
+  const std::unique_ptr<Graphs> graphs;
+  const std::unique_ptr<Pools> pools;
+  const std::unique_ptr<Signals> signals;
 
  private:
-  Error admit(const Api& api);
+  Error admit(Caller& caller);
 
   std::unique_ptr<Engine> engine_;
   std::vector<Observer*> observers_;
@@ -118,6 +128,7 @@ struct Caller {
   Call& call;
   ThreadState& thread;
   std::unique_lock<std::mutex> lock;
+  Draft* draft = nullptr;  // While set, work goes there and not to its stream.
 
   Engine& engine() const { return runtime.engine(); }
   Gpu& gpu() const { return runtime.gpu(thread.device); }
@@ -135,6 +146,13 @@ struct Caller {
     const Handle wanted = chosen(output);
     *output = object->handle = runtime.new_handle(wanted, registry.find(wanted) != nullptr);
     registry.insert(std::move(object));
+  }
+
+  // The same for an object that the program may have seen before.
+  template <class T>
+  void reveal(Registry<T>& registry, const std::shared_ptr<T>& object, Handle* output) const {
+    if (object->handle == Handle::null) return publish(registry, object, output);
+    *output = object->handle;
   }
 
   // For a use of a call that hiptape does not model.

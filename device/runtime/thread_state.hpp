@@ -4,6 +4,7 @@
 #include <map>
 #include <vector>
 
+#include "device/api/graph_abi.hpp"
 #include "device/runtime/objects.hpp"
 
 namespace hiptape {
@@ -21,6 +22,7 @@ struct ThreadState {
   bool in_callback = false;
   Error last_error = Error::Success;
   Error last_result = Error::Success;
+  CaptureMode capture_mode = CaptureMode::global;
   std::vector<LaunchConfiguration> configurations;
   std::map<int, Handle> own_streams;  // hipStreamPerThread, by device.
 

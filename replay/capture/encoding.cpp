@@ -89,7 +89,7 @@ class InputEncoder {
     words_.add(note_head(NoteKind::elements, index, count * param.fields.size() * sizeof(Word)));
     for (std::size_t i = 0; i < count; ++i) {
       for (const Field& field : param.fields)
-        words_.add(canonical(field.kind, field.read(&elements[i * param.element_size])));
+        words_.add(field.is_result ? 0 : canonical(field.kind, field.read(&elements[i * param.element_size])));
     }
   }
 
@@ -141,6 +141,9 @@ void OutputWatch::add_notes(Words& words) const {
       std::memcpy(output.data(), &originals_[i], output.size());
     } else if (param.pass == Pass::text_out) {
       if (const Word text = load<Word>(output.data())) add_note(words, NoteKind::output, i, string_at(text));
+    } else if (param.pass == Pass::list_out) {
+      const std::size_t size = succeeded ? param.count(call_) * param.element_size : 0;
+      if (size > 0) add_note(words, NoteKind::output, i, {load<const std::byte*>(output.data()), size});
     } else if (param.fields[0].kind == Kind::chars && param.element_size == 1) {
       // What lies past the string's end is the program's own.
       const std::size_t length =

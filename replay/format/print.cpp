@@ -243,7 +243,10 @@ std::string Printer::param(const Record& record, std::size_t index, bool with_ou
   if (!input) return "[]";
   const std::size_t width = param.fields.size();
   const auto field_text = [&](std::size_t element, std::size_t i) {
-    return value(param.fields[i], input->words()[element * width + i]);
+    const Word word = input->words()[element * width + i];
+    const bool has_arguments =
+        param.fields[i].kind == Kind::kernel_params || param.fields[i].kind == Kind::kernel_extra;
+    return has_arguments && word != 0 ? kernel_arguments(record) : value(param.fields[i], word);
   };
   return '[' + elements(param, input->words().size() / width, field_text) + ']';
 }

@@ -8,11 +8,23 @@ namespace {
 // A failed call changes nothing, except that some spoil a stream capture.
 bool changes_the_model(const Record& record) {
   const Error error = record.error();
-  return error == Error::Success || record.api().is(trait::OwnsLastError) ||
-         (error >= Error::StreamCaptureUnsupported && error <= Error::StreamCaptureWrongThread);
+  return error == Error::Success || record.api().is(trait::OwnsLastError) || concerns_capture(error);
 }
 
 bool names_something(Kind kind) { return kind == Kind::address || is_handle(kind) || kind == Kind::function; }
+
+// A struct that holds inputs too keeps them: they may be the program's own pointers.
+void write_output(const Param& param, Bytes recorded, MutableBytes output) {
+  if (param.pass != Pass::in_out || std::ranges::none_of(param.fields, &Field::is_result)) {
+    std::ranges::copy(recorded, output.begin());
+    return;
+  }
+  for (const Field& field : param.fields) {
+    if (!field.is_result || !fits(field.offset, field.size, recorded.size())) continue;
+    if (field.tag >= 0 && load<std::int32_t>(output.data()) != field.tag) continue;
+    std::ranges::copy(recorded.subspan(field.offset, field.size), &output[field.offset]);
+  }
+}
 
 }  // namespace
 
@@ -80,13 +92,19 @@ void Player::write_outputs(const Record& record, Call& call, bool after_model) {
       store(output.data(), lasting_text(note->bytes));
       continue;
     }
+    if (param.pass == Pass::list_out) {
+      if (!after_model) store(output.data(), lasting_text(note->bytes));
+      const std::size_t size = after_model ? std::min(note->bytes.size(), param.count(call) * param.element_size) : 0;
+      note_aliases(param, note->bytes.first(size), {load<const std::byte*>(output.data()), size});
+      continue;
+    }
     const Bytes recorded = note->bytes.first(std::min(note->bytes.size(), output.size()));
     const bool was_made = record.is_required() && std::ranges::any_of(param.fields, names_something, &Field::kind);
     if (after_model && was_made) {
       if (std::memcmp(recorded.data(), output.data(), recorded.size()) != 0) note_aliases(param, recorded, output);
       continue;
     }
-    std::ranges::copy(recorded, output.begin());
+    write_output(param, recorded, output);
     if (api.family == Family::memory && !record.is_required()) translate_addresses(output.first(recorded.size()));
   }
 }

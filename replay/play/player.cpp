@@ -119,7 +119,12 @@ void Player::call(Call& call) {
 }
 
 Attempt Player::attempt_of(const Tape& tape, const Call& call) {
-  return {Record(tape.actual.data()), tape.kernel, tape.kernel != nullptr ? call.args[0] : 0};
+  Word key = tape.kernel != nullptr ? call.args[0] : 0;
+  if (key != 0 && call.api.family == Family::graph) {
+    const Call::Slot slot = call.find_field(Kind::kernel);
+    key = slot.field->read(pointer_to(call.args[slot.param]));
+  }
+  return {Record(tape.actual.data()), tape.kernel, key};
 }
 
 // The lane's lock is held.

@@ -21,6 +21,7 @@ struct Recorder::Callback {
 
   Recorder& recorder;
   HostCall original;
+  std::vector<std::byte> holder = {};  // A copy of the struct that the call gave it in, naming the trampoline.
   // Guarded by the Runtime's mutex.
   std::deque<Run> runs = {};
   bool was_enqueued = false;
@@ -28,11 +29,35 @@ struct Recorder::Callback {
   bool has_run = false;
 };
 
+Recorder::Callback* Recorder::wrap_callback_in_struct(Call& call) {
+  const Call::Slot function = call.find_field(Kind::host_function);
+  if (function.field == nullptr) return nullptr;
+  const Bytes given = call.pointee(function.param);
+  const auto original = load<HostNodeParams>(&given[function.field->offset]);
+  if (original.fn == nullptr) return nullptr;
+  auto* callback =
+      new Callback{*this, {.host_function = original.fn, .user_data = original.userData}, {given.begin(), given.end()}};
+  store(&callback->holder[function.field->offset], HostNodeParams{host_trampoline, callback});
+  call.args[function.param] = address_of(callback->holder.data());
+  return callback;
+}
+
+// For a call that gives the program its callback back.
+void Recorder::unwrap_callback(const Call& call) {
+  const Call::Slot function = call.find_field(Kind::host_function);
+  if (function.field == nullptr || call.error() != Error::Success) return;
+  auto& params = *pointer_to<HostNodeParams>(call.args[function.param] + function.field->offset);
+  if (params.fn != host_trampoline) return;
+  const HostCall& original = static_cast<const Callback*>(params.userData)->original;
+  params = {original.host_function, original.user_data};
+}
+
 Recorder::Callback* Recorder::wrap_callback(Call& call) {
   const int data = call.find(Kind::user_data);
+  if (data < 0) return wrap_callback_in_struct(call);
   const int with_status = call.find(Kind::stream_callback);
   const int function = std::max(with_status, call.find(Kind::host_function));
-  if (data < 0 || function < 0 || call.args[function] == 0) return nullptr;
+  if (function < 0 || call.args[function] == 0) return nullptr;
   auto* callback = new Callback{*this, {.user_data = from_word<void*>(call.args[data])}};
   if (with_status >= 0) {
     callback->original.stream_callback = from_word<StreamCallback>(call.args[function]);

@@ -91,10 +91,16 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Copy& copy)
     if (source) source->touch(*tape->lane, Stage::issued);
     tape->lane->add_after(tracks_.last_callback_end);
     const bool follows_callback = unfinished_callbacks_ > 0 && tracks_.awaits_callback(stream);
-    const bool stable = !follows_callback && (!source || source->is_idle());
+    const bool stable = !follows_callback && (source ? source->is_idle() : !tracks_.awaits_pageable_data());
     is_local = stable && copy.to.is_on_host() && (!destination || destination->is_idle());
     const Word flags = (stable ? 0 : note::Upload::kUnstable) | (is_local ? note::Upload::kLocal : 0);
-    tape->uploads.push_back({Rows(copy.from, copy.extent), flags, target, region_hull_});
+    const Upload upload{Rows(copy.from, copy.extent), flags, target, region_hull_};
+    // A graph's later nodes may have overwritten the source by the time that its launch returns.
+    if (caller.call.api.family == Family::graph) {
+      note_upload(*tape->lane, upload, true);
+    } else {
+      tape->uploads.push_back(upload);
+    }
   }
   if (copy.to.is_on_host()) add_transfer(caller, *tape, stream, copy.to, copy.extent, is_local);
 }

@@ -89,7 +89,11 @@ void Recorder::stop(const Failure& failure) {
 
 void Recorder::call(Call& call) {
   Tape* tape = call.api.is(trait::Local) ? nullptr : tape_of(*call.thread);
-  if (tape == nullptr) return device_->call(call);
+  if (tape == nullptr) {
+    device_->call(call);
+    if (call.api.has_callback && call.api.is(trait::Recalled)) unwrap_callback(call);
+    return;
+  }
 
   RecordingLane& lane = *tape->lane;
   lane.begin(call, runtime_);
@@ -109,7 +113,7 @@ void Recorder::call(Call& call) {
 void Recorder::settle(Tape& tape, const Call& call) {
   RecordingLane& lane = *tape.lane;
   if (call.error() == Error::Success) {
-    for (const Upload& upload : tape.uploads) note_upload(lane, upload);
+    for (const Upload& upload : tape.uploads) note_upload(lane, upload, false);
     if (!tape.awaited.empty()) {
       add_note(lane.notes(), NoteKind::settled, 0, {});
       const std::scoped_lock lock(runtime_.mutex);
@@ -122,11 +126,12 @@ void Recorder::settle(Tape& tape, const Call& call) {
   tape.awaited.clear();
 }
 
-void Recorder::note_upload(RecordingLane& lane, const Upload& upload) {
+void Recorder::note_upload(RecordingLane& lane, const Upload& upload, bool holds_lock) {
   note::Upload body{upload.rows.size(), upload.flags, {}};
   const bool stable = (upload.flags & note::Upload::kUnstable) == 0;
   const auto lookup = [&](Word pointer) {
-    const std::scoped_lock lock(runtime_.mutex);
+    std::unique_lock lock(runtime_.mutex, std::defer_lock);
+    if (!holds_lock) lock.lock();
     return follow_pointer(upload.target, pointer);
   };
   // An unstable source is still searched for pointers.

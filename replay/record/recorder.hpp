@@ -57,7 +57,7 @@ class Recorder final : public Device, public ClockListener, private Observer {
   std::unique_ptr<RecordingLane> open_lane(Word thread_key, bool is_callbacks);
   void announce_process();
   void settle(Tape& tape, const Call& call);
-  void note_upload(RecordingLane& lane, const Upload& upload);
+  void note_upload(RecordingLane& lane, const Upload& upload, bool holds_lock);
   void stop(const Failure& failure);
   void started(std::span<const Profile> devices) override;
 
@@ -87,6 +87,8 @@ class Recorder final : public Device, public ClockListener, private Observer {
 
   // callbacks.cpp.
   Callback* wrap_callback(Call& call);
+  Callback* wrap_callback_in_struct(Call& call);
+  static void unwrap_callback(const Call& call);
   void enqueuing(Caller& caller, const Stream& stream, const HostCall& call) override;
   static void stream_trampoline(Handle stream, Error status, void* callback);
   static void host_trampoline(void* callback);

@@ -20,6 +20,8 @@ void Tracks::add(const Stream& stream, Transfer transfer) {
   if (transfer.region) {
     ++transfer.region->transfers;
     if (!transfer.download) ++transfer.region->local_copies;
+  } else {
+    ++pageable_transfers_;
   }
   Track& track = track_of(stream).second;
   track.items.push_back({++track.count, std::move(transfer), nullptr});
@@ -146,6 +148,8 @@ void Tracks::settle(const Frontier& frontier, RecordingLane& lane, const Address
         if (region->kernel_tracks > 0 || region->was_patched_under_local_copy) {
           written_by_kernels[region->name()] = region;
         }
+      } else {
+        --pageable_transfers_;
       }
       item.transfer->note_data(lane);
     }

@@ -26,6 +26,7 @@ struct Transfer {
 class Tracks {
  public:
   bool empty() const { return tracks_.empty(); }
+  bool awaits_pageable_data() const { return pageable_transfers_ > 0; }
 
   void add(const Stream& stream, Transfer transfer);
   void add_kernel(const Stream& stream, const std::shared_ptr<Region>& region);
@@ -83,6 +84,7 @@ class Tracks {
   void merge(Frontier& frontier, const Frontier& other) const;
 
   TrackId track_count_ = 0;
+  std::size_t pageable_transfers_ = 0;
   std::map<TrackId, Track> tracks_;
   std::unordered_map<const Stream*, TrackId> streams_;
   std::unordered_map<const Event*, Frontier> events_;

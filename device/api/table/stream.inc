@@ -22,8 +22,13 @@ API_AND_SPT(v5_3, 614, hipStreamAddCallback, v4_2, Plain, NoMemory, (stream, hip
     (callback, hipStreamCallback_t), (userData, UserData), (flags, Flags))
 API_AND_SPT(v5_3, 615, hipLaunchHostFunc, v5_3, Plain, NoMemory, (stream, hipStream_t), (fn, hipHostFn_t),
     (userData, UserData))
-UNMODELLED(630, hipStreamBatchMemOp, v6_4)
-UNMODELLED(631, hipStreamWaitValue32, v4_4)
-UNMODELLED(632, hipStreamWaitValue64, v4_4)
-UNMODELLED(633, hipStreamWriteValue32, v4_4)
-UNMODELLED(634, hipStreamWriteValue64, v4_4)
+API(631, hipStreamWaitValue32, v4_4, Plain, Faults, (stream, hipStream_t), (ptr, Pointer), (value, Uint),
+    (flags, Flags), (mask, Flags))
+API(632, hipStreamWaitValue64, v4_4, Plain, Faults, (stream, hipStream_t), (ptr, Pointer), (value, Size),
+    (flags, Flags), (mask, Bits64))
+API(633, hipStreamWriteValue32, v4_4, Plain, Faults, (stream, hipStream_t), (ptr, Pointer), (value, Uint),
+    (flags, Flags))
+API(634, hipStreamWriteValue64, v4_4, Plain, Faults, (stream, hipStream_t), (ptr, Pointer), (value, Size),
+    (flags, Flags))
+API(630, hipStreamBatchMemOp, v6_4, Plain, Faults, (stream, hipStream_t), (count, Uint),
+    (paramArray, In<hipStreamBatchMemOpParams, count_in<1>>), (flags, Flags))

@@ -3,6 +3,7 @@
 
 #include "device/runtime/allocating.hpp"
 #include "device/runtime/calls/handlers.hpp"
+#include "device/runtime/pools.hpp"
 #include "device/runtime/queueing.hpp"
 #include "device/support/format.hpp"
 #include "device/support/text.hpp"
@@ -174,6 +175,7 @@ Error hipDeviceReset(Caller& caller) {
   const int device = caller.thread.device;
   HIPTAPE_TRY(wait_for_device(caller, device));
   for (const auto& module : runtime.program.modules.all()) release_symbols(caller, *module, device);
+  reset_pools(caller, device);
   for (Allocation* allocation : runtime.memory.all()) {
     if (allocation->device == device && !allocation->is_variable) release(caller, *allocation);
   }

@@ -1,5 +1,6 @@
 #include "device/runtime/allocating.hpp"
 #include "device/runtime/calls/handlers.hpp"
+#include "device/runtime/pools.hpp"
 #include "device/runtime/queueing.hpp"
 
 namespace hiptape::calls {
@@ -32,7 +33,7 @@ Error wait_and_release(Caller& caller, Address pointer) {
   if (before == nullptr || before->is_variable) return InvalidValue;
   HIPTAPE_TRY(wait_for_device(caller, before->device));
   Allocation* allocation = caller.runtime.memory.locate(pointer).allocation;
-  return allocation != nullptr ? release(caller, *allocation) : InvalidValue;
+  return allocation != nullptr ? free_allocation(caller, *allocation) : InvalidValue;
 }
 
 bool is_registered(Caller& caller, Address pointer) {

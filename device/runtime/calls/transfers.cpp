@@ -18,6 +18,8 @@ Error transfer(Caller& caller, Stream& stream, const Copy& copy, bool synchronou
   for (const Place& side : {copy.from, copy.to}) {
     if (side.is_pageable() && kQuietRange.contains(side.address)) return InvalidValue;
   }
+  if (!is_accessible(copy.from, Access::read) || !is_accessible(copy.to, Access::read_write)) return Unknown;
+  if (is_diverted(caller, stream)) return divert(caller, stream, copy);
   const bool touches_host = copy.to.is_on_host() || copy.from.is_on_host();
   const bool must_wait = copy.to.is_pageable() || (synchronous && touches_host);
   const bool stages_source = copy.from.is_pageable() && copy.extent.volume() <= kMiB;
@@ -30,6 +32,7 @@ Error transfer(Caller& caller, Stream& stream, const Copy& copy, bool synchronou
 
 Error transfer(Caller& caller, Stream& stream, const Fill& fill, bool synchronous) {
   if (fill.to.is_pageable() || !is_in_bounds(fill.to, fill.extent)) return InvalidValue;
+  if (!is_accessible(fill.to, Access::read_write)) return Unknown;
   const bool on_host = fill.to.is_on_host();
   const bool at_base = fill.to.offset() == 0;
   HIPTAPE_TRY(enqueue(caller, stream, fill));

@@ -1,0 +1,130 @@
+#include "device/runtime/pools.hpp"
+
+#include "device/runtime/allocating.hpp"
+
+namespace hiptape {
+
+void Usage::take(std::uint64_t size) {
+  used += size;
+  used_high = std::max(used_high, used);
+  reserved = std::max(reserved, used);
+  reserved_high = std::max(reserved_high, reserved);
+}
+
+std::vector<Reservation::Mappings::iterator> Reservation::covering(Address address, std::uint64_t size) {
+  auto next = mappings.upper_bound(address);
+  if (next == mappings.begin() || !fits(address, size, UINT64_MAX)) return {};
+  std::vector<Mappings::iterator> found;
+  --next;
+  for (Address at = address; at < address + size; ++next) {
+    if (next == mappings.end() || at - next->first >= next->second.size) return {};
+    found.push_back(next);
+    at = next->first + next->second.size;
+  }
+  return found;
+}
+
+DevicePools& Pools::of(int device) {
+  DevicePools& own = devices_[device];
+  if (!own.default_pool) own.default_pool = own.current = std::make_shared<Pool>(Pool{.device = device});
+  return own;
+}
+
+bool is_device(const Caller& caller, const MemoryLocation& location) {
+  return location.type == MemoryLocation::kDevice && caller.runtime.has_device(location.id);
+}
+
+bool is_valid(const Caller& caller, const AccessDescription& description) {
+  const Access access = description.flags;
+  return is_device(caller, description.location) &&
+         (access == Access::none || access == Access::read || access == Access::read_write);
+}
+
+Usage& usage_of(const Caller& caller, Pool& pool) {
+  const std::uint64_t waits = caller.runtime.wait_count;
+  if (std::exchange(pool.waits_seen, waits) != waits) pool.usage.trim_to(pool.release_threshold);
+  return pool.usage;
+}
+
+Error make_graph_block(Caller& caller, int device, std::uint64_t size, Address* pointer,
+                       std::shared_ptr<GraphBlock>& block) {
+  const auto back = [&](Allocation& allocation) { return caller.engine().allocate(allocation); };
+  HIPTAPE_TRY(allocate_with(caller, {.size = size, .device = device}, caller.chosen(pointer), back, pointer));
+  block = std::make_shared<GraphBlock>(GraphBlock{*pointer, size, device});
+  caller.runtime.pools->graph_blocks[*pointer] = block;
+  return Error::Success;
+}
+
+std::shared_ptr<GraphBlock> graph_block_at(const Caller& caller, Address address) {
+  const auto& blocks = caller.runtime.pools->graph_blocks;
+  const auto found = blocks.find(address);
+  return found != blocks.end() ? found->second : nullptr;
+}
+
+void set_live(Caller& caller, GraphBlock& block, bool is_live) {
+  if (std::exchange(block.is_live, is_live) == is_live) return;
+  Usage& usage = caller.runtime.pools->of(block.device).graph_usage;
+  if (is_live) return usage.take(block.size);
+  usage.used -= block.size;
+}
+
+void release_unused_graph_blocks(Caller& caller) {
+  std::vector<GraphBlock> unused;
+  std::erase_if(caller.runtime.pools->graph_blocks, [&](const auto& entry) {
+    if (entry.second.use_count() > 1 || entry.second->is_live) return false;
+    unused.push_back(*entry.second);
+    return true;
+  });
+  for (const GraphBlock& block : unused) {
+    caller.engine().finish(caller, block.device);
+    if (Allocation* allocation = caller.runtime.memory.locate(block.address).allocation) release(caller, *allocation);
+  }
+}
+
+Error free_allocation(Caller& caller, Allocation& allocation) {
+  if (allocation.reservation) return Error::InvalidValue;
+  std::shared_ptr<GraphBlock> block = graph_block_at(caller, allocation.address);
+  if (!block) return release(caller, allocation);
+  if (!block->is_live) return Error::InvalidValue;
+  set_live(caller, *std::exchange(block, nullptr), false);
+  release_unused_graph_blocks(caller);
+  return Error::Success;
+}
+
+Error release_if_unused(Caller& caller, PhysicalMemory& memory) {
+  if (memory.references > 0 || memory.mappings > 0) return Error::Success;
+  return caller.engine().release(*caller.runtime.pools->physical.remove(memory.handle));
+}
+
+Error unmap(Caller& caller, Reservation& reservation, Reservation::Mappings::iterator mapping) {
+  const auto entry = reservation.mappings.extract(mapping);
+  PhysicalMemory& memory = *entry.mapped().memory;
+  --memory.mappings;
+  HIPTAPE_TRY(caller.engine().unmap(memory, entry.key(), entry.mapped().size));
+  return release_if_unused(caller, memory);
+}
+
+void reset_pools(Caller& caller, int device) {
+  Pools& all = *caller.runtime.pools;
+  for (Allocation* allocation : caller.runtime.memory.all()) {
+    Reservation* reservation = allocation->device == device ? allocation->reservation.get() : nullptr;
+    while (reservation != nullptr && !reservation->mappings.empty()) {
+      unmap(caller, *reservation, reservation->mappings.begin());
+    }
+  }
+  for (const auto& memory : all.physical.all()) {
+    if (memory->device != device) continue;
+    memory->references = 0;
+    release_if_unused(caller, *memory);
+  }
+  for (const auto& [address, block] : all.graph_blocks) {
+    if (block->device == device) block->is_live = false;
+  }
+  std::erase_if(all.graph_blocks, [&](const auto& entry) { return entry.second->device == device; });
+  for (const auto& pool : all.pools.all()) {
+    if (pool->device == device) all.pools.remove(pool->handle);
+  }
+  all.of(device) = {};
+}
+
+}  // namespace hiptape
