@@ -10,7 +10,7 @@ root=${HIPTAPE_SID_ROOT:-/var/cache/hiptape/sid}
 
 packages=(
   libhipblaslt1-bench librocblas4-bench librocrand1-tests librocfft0-tests librocfft-dev librocprim-dev
-  llama.cpp-tools llama.cpp-tests libggml0-backend-hip hipcc libamdhip64-dev binutils
+  llama.cpp-tools llama.cpp-tests libggml0-backend-hip hipcc libamdhip64-dev binutils python3
 )
 
 make_root() {
