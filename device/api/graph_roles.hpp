@@ -130,7 +130,7 @@ struct hipMemAllocNodeParams : Struct<AllocNodeParams> {
 
 struct hipBatchMemOpNodeParams : Struct<BatchNodeParams> {
   static constexpr Field fields[] = {
-      HIPTAPE_FIELD(count, Uint), HIPTAPE_FIELD(paramArray, Opaque), HIPTAPE_FIELD(flags, Flags)};
+      HIPTAPE_FIELD(count, Uint), HIPTAPE_FIELD(paramArray, Opaque), HIPTAPE_FIELD(flags, Flags)};  // NOLINT(*-sizeof-*)
 };
 
 struct hipKernelNodeAttrValue : Struct<KernelAttributeValue> {

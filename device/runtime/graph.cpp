@@ -143,7 +143,8 @@ std::shared_ptr<Graph> clone(Caller& caller, const Graph& graph, int depth) {
     if (auto* child = std::get_if<work::Child>(&added.work)) child->graph = clone(caller, *child->graph, depth + 1);
     copies[node.get()] = &added;
   }
-  for (const auto& [node, added] : copies) {
+  for (const auto& node : graph.nodes) {
+    Node* added = copies.at(node.get());
     for (const Node* other : node->dependencies) added->dependencies.push_back(copies.at(other));
     for (const Node* other : node->dependents) added->dependents.push_back(copies.at(other));
   }
