@@ -126,6 +126,23 @@ struct Uuid {
   char bytes[16];
 };
 
+// One device's part in a launch on several.
+struct LaunchParams {
+  Address func;
+  Dim3 gridDim, blockDim;
+  void** args;
+  std::uint64_t sharedMem;
+  Handle stream;
+};
+
+struct FunctionLaunchParams {
+  Handle function;
+  Dim3 gridDim, blockDim;
+  std::uint32_t sharedMemBytes;
+  Handle hStream;
+  void** kernelParams;
+};
+
 // What the compiler hands to __hipRegisterFatBinary.
 struct FatBinaryWrapper {
   static constexpr std::uint32_t kMagic = 0x48495046;
@@ -163,6 +180,14 @@ struct DeviceProperties {
   X(cooperativeMultiDeviceUnmatchedBlockDim) X(cooperativeMultiDeviceUnmatchedSharedMem) X(isLargeBar) \
   X(asicRevision) X(managedMemory) X(directManagedMemAccessFromHost) X(concurrentManagedAccess) \
   X(pageableMemoryAccess) X(pageableMemoryAccessUsesHostPageTables)
+// clang-format on
+
+// Those that hipChooseDevice looks at.
+// clang-format off
+#define HIPTAPE_WANTED_PROPERTIES(X) \
+  X(major) X(minor) X(totalGlobalMem) X(sharedMemPerBlock) X(maxThreadsPerBlock) X(totalConstMem) \
+  X(multiProcessorCount) X(maxThreadsPerMultiProcessor) X(memoryClockRate) X(memoryBusWidth) X(l2CacheSize) \
+  X(regsPerBlock) X(maxSharedMemoryPerMultiProcessor) X(warpSize)
 // clang-format on
 
 struct OldDeviceProperties {

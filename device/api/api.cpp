@@ -42,7 +42,11 @@ constexpr char kNodeName[] = {'h', 'i', 'p', '_', '0' + Major, '.', '0' + Minor,
 #define HIPTAPE_NODE(major, minor) \
   [[maybe_unused]] constexpr std::string_view v##major##_##minor = kNodeName<major, minor>;
 #include "device/api/nodes.inc"
-constexpr std::string_view none;
+constexpr std::string_view none, unexported;
+constexpr auto from_6 = [](std::string_view node) { return node; };
+constexpr auto until_5 = from_6, until_6 = from_6;
+
+constexpr Returns status_of(Family family) { return family == Family::smi ? Returns::smi_status : Returns::status; }
 
 }  // namespace
 
@@ -53,7 +57,8 @@ constexpr Api kApis[kApiCount] = {
 #define HIPTAPE_ROW(family, Result, id, name, node, traits, errors, ...) \
   HIPTAPE_API(family, Result::returns, name, node, traits, errors, name##_params)
 #define HIPTAPE_UNMODELLED_ROW(family, id, name, node) \
-  HIPTAPE_API(family, Returns::status, name, node, Unmodelled, {}, {})
+  HIPTAPE_API(family, status_of(Family::family), name, node, Unmodelled, {}, {})
+#define HIPTAPE_PASSED_ROW(family, id, name, node) HIPTAPE_API(family, Returns::number, name, node, PassedOn, {}, {})
 #include "device/api/table.inc"
 };
 

@@ -113,6 +113,10 @@ inline constexpr Traits Local = 1U << 4;
 inline constexpr Traits Unlocked = 1U << 5;
 // Works on a machine with no device, and does not start the runtime.
 inline constexpr Traits Deviceless = 1U << 6;
+// Answered by the stand-in whatever the back end, at most by making other calls.
+inline constexpr Traits InProcess = Local | Unlocked | Deviceless | 1U << 24;
+// Answered by ROCm's own library whatever the back end.
+inline constexpr Traits PassedOn = InProcess | 1U << 25;
 // Leaves the last error to its handler.
 inline constexpr Traits OwnsLastError = 1U << 7;
 // Exported, and forwarded to a real runtime, but neither mocked nor replayed.

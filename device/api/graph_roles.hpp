@@ -6,12 +6,6 @@
 
 namespace hiptape::role {
 
-// A member of a union, which holds it only where the struct's first word is `tag`.
-constexpr Field only_for(auto tag, Field field) {
-  field.tag = static_cast<std::int16_t>(tag);
-  return field;
-}
-
 constexpr Field as_result(Field field) {
   field.is_result = true;
   return field;

@@ -6,6 +6,7 @@
 #include <cstddef>
 
 #include "device/api/abi.hpp"
+#include "device/api/abi_arrays.hpp"
 #include "device/api/call.hpp"
 
 namespace hiptape::role {
@@ -38,6 +39,12 @@ struct Struct {
                           Role::fields[0].enumerators                                            \
   }
 
+// A member of a union, which holds it only where the struct's first word is `tag`.
+constexpr Field only_for(auto tag, Field field) {
+  field.tag = static_cast<std::int16_t>(tag);
+  return field;
+}
+
 template <class Element, Pass How, class Pointer, Counter Count>
 struct Indirect {
   using Type = Pointer;
@@ -60,6 +67,19 @@ std::size_t count_in(const Call& call) {
   return static_cast<std::size_t>(std::max<std::int64_t>(static_cast<std::int64_t>(call.args[Index]), 0));
 }
 
+// The same for a number of bytes, where the elements are ints.
+template <std::size_t Index>
+std::size_t ints_in(const Call& call) {
+  return count_in<Index>(call) / sizeof(int);
+}
+
+// The same for a launch on several devices. HIP refuses more than there are devices before it reads any.
+template <std::size_t Index>
+std::size_t launches_in(const Call& call) {
+  constexpr std::size_t kMostDevices = 64;
+  return count_in<Index>(call) <= kMostDevices ? count_in<Index>(call) : 0;
+}
+
 // ---- Results ----
 
 template <class T, Returns How>
@@ -73,6 +93,8 @@ using SmiResult = Result<SmiStatus, Returns::smi_status>;
 using TextResult = Result<const char*, Returns::text>;
 using IntResult = Result<int, Returns::number>;
 using WordResult = Result<Word, Returns::number>;
+using ShortResult = Result<std::uint16_t, Returns::number>;
+using FloatResult = Result<float, Returns::number>;
 using NoResult = Result<void, Returns::nothing>;
 
 // ---- Scalars ----
@@ -210,6 +232,32 @@ struct hipDeviceProp_t : Struct<Properties> {
       HIPTAPE_FIELD(name, Char), HIPTAPE_FIELD(gcnArchName, Char), HIPTAPE_FIELD(multiProcessorCount, Int),
       HIPTAPE_FIELD(totalGlobalMem, Size)};
 };
+
+template <class Properties>
+struct WantedProperties : Struct<Properties> {
+  using Type = Properties;
+#define HIPTAPE_WANTED(name) HIPTAPE_FIELD(name, Size),
+  static constexpr Field fields[] = {HIPTAPE_WANTED_PROPERTIES(HIPTAPE_WANTED)};
+#undef HIPTAPE_WANTED
+};
+
+#define HIPTAPE_SHAPE_FIELDS \
+  HIPTAPE_FIELD(gridDim.x, Uint), HIPTAPE_FIELD(gridDim.y, Uint), HIPTAPE_FIELD(gridDim.z, Uint), \
+  HIPTAPE_FIELD(blockDim.x, Uint), HIPTAPE_FIELD(blockDim.y, Uint), HIPTAPE_FIELD(blockDim.z, Uint)
+struct hipLaunchParams : Struct<LaunchParams> {
+  static constexpr Field fields[] = {
+      HIPTAPE_FIELD(func, KernelKey), HIPTAPE_SHAPE_FIELDS, HIPTAPE_FIELD(args, KernelParams),
+      HIPTAPE_FIELD(sharedMem, Size), HIPTAPE_FIELD(stream, hipStream_t)};
+};
+
+struct hipFunctionLaunchParams : Struct<FunctionLaunchParams> {
+  static constexpr Field fields[] = {
+      HIPTAPE_FIELD(function, hipFunction_t), HIPTAPE_SHAPE_FIELDS, HIPTAPE_FIELD(sharedMemBytes, Uint),
+      HIPTAPE_FIELD(hStream, hipStream_t), HIPTAPE_FIELD(kernelParams, KernelParams)};
+};
+#undef HIPTAPE_SHAPE_FIELDS
+
+#include "device/api/array_roles.inc"
 
 struct hipUUID : Struct<Uuid> {
   static constexpr Field fields[] = {HIPTAPE_FIELD(bytes, Char)};

@@ -61,6 +61,8 @@ class CudaEngine final : public Engine {
  public:
   explicit CudaEngine(std::vector<std::string> twins) : twins_(driver_, std::move(twins)) {}
 
+  bool can_bind_textures() const override { return false; }
+
   std::vector<Profile> start(Runtime& runtime) override {
     runtime_ = &runtime;
     int count = 0;

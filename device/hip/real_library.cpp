@@ -37,6 +37,7 @@ struct Alias {
 
 constexpr Alias kAliases[] = {
 #define HIPTAPE_ALIAS_ROW(name, symbol, node) {ApiId::name, #symbol},
+#define HIPTAPE_HIP_5_ROW(id, name, ...) {ApiId::name##_v5, #name},
 #include "device/api/table.inc"
 };
 
@@ -64,6 +65,8 @@ RealLibrary::RealLibrary(std::string_view request, const std::string& path)
 
 void* RealLibrary::symbol(const char* name) const { return dlsym(handle_, name); }
 
+void forward_to(void* function, Call& call) { call.result = kForwarders[call.api.index](function, call.args); }
+
 void RealLibrary::forward(Call& call) {
   std::atomic<void*>& cached = functions_[call.api.index][call.per_thread_stream ? 1 : 0];
   void* function = cached.load(std::memory_order_relaxed);
@@ -75,7 +78,7 @@ void RealLibrary::forward(Call& call) {
     if (function == nullptr) throw Failure("the real library has no {}", call.symbol());
     cached.store(function, std::memory_order_relaxed);
   }
-  call.result = kForwarders[call.api.index](function, call.args);
+  forward_to(function, call);
 }
 
 }  // namespace hiptape

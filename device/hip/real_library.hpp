@@ -8,6 +8,9 @@
 
 namespace hiptape {
 
+// Calls `function` with the call's arguments, and keeps its result.
+void forward_to(void* function, Call& call);
+
 // One of ROCm's own libraries, loaded beside its stand-in. It is never unloaded.
 class RealLibrary {
  public:

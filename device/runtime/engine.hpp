@@ -37,6 +37,8 @@ class Engine {
   virtual void after_fork() {}
   // Then that one calls the program's destructors and writes its files.
   virtual bool follows_real_runtime() const { return false; }
+  // False if its kernels run, and so would need real texture objects.
+  virtual bool can_bind_textures() const { return true; }
 
   // `allocation.address` is a proposal, which the engine may change, except for registered memory.
   virtual Error allocate(Allocation& /*allocation*/) { return Error::Success; }

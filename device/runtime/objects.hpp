@@ -27,6 +27,12 @@ T& attached(const std::shared_ptr<Attachment>& attachment) {
 
 enum class MemoryKind : std::uint8_t { device, pinned, registered, managed };
 
+// What hipMemAdvise or a prefetch has said about some pages.
+struct Advice {
+  Address begin, end;
+  int topic, value;
+};
+
 struct Allocation {
   Address address = 0;
   std::uint64_t size = 0;
@@ -34,9 +40,11 @@ struct Allocation {
   bool is_variable = false;  // It belongs to a module.
   int device = 0;
   std::uint32_t flags = 0;
-  std::uint64_t serial = 0;  // Counts allocations from 1.
-  Address mirror = 0;        // Where kernels see host memory, if not at `address`.
-  std::uint64_t rows = 0;    // Of a pitched allocation.
+  bool syncs_memops = true;
+  std::vector<Advice> advice = {};  // The newest last.
+  std::uint64_t serial = 0;         // Counts allocations from 1.
+  Address mirror = 0;               // Where kernels see host memory, if not at `address`.
+  std::uint64_t rows = 0;           // Of a pitched allocation.
   std::shared_ptr<Attachment> native = {};
   std::shared_ptr<Pool> pool = {};                // If it came from one.
   std::shared_ptr<Reservation> reservation = {};  // If it is only addresses, for the program to map.

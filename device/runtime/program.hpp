@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "device/api/abi_arrays.hpp"
 #include "device/code/code_object.hpp"
 #include "device/runtime/objects.hpp"
 #include "device/runtime/registry.hpp"
@@ -42,6 +43,7 @@ struct Module {
   std::unique_ptr<CodeObject> code;  // Null if there is none for the device.
   std::multimap<std::string_view, Function> functions;
   std::map<std::string, Symbol, std::less<>> symbols;
+  std::map<std::string, TextureReference> texture_references;  // Those that hipModuleGetTexRef has handed out.
 };
 
 class Program {

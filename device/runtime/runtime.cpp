@@ -24,11 +24,15 @@ Word run_handler(Result (*handler)(Caller&, Args...), Caller& caller, const Word
   return Unpack<Result(Args...)>::call(handler, args, caller);
 }
 
+Word refuse(Caller& caller) {
+  const Error error = caller.unmodelled();
+  return caller.call.api.returns == Returns::smi_status ? to_word(SmiStatus::not_supported) : to_word(error);
+}
+
 constexpr Handler kHandlers[kApiCount] = {
 #define HIPTAPE_ROW(family, Result, id, name, ...) \
   [](Caller& caller, const Word* args) { return run_handler(calls::name, caller, args); },
-#define HIPTAPE_UNMODELLED_ROW(family, id, name, node) \
-  [](Caller& caller, const Word*) { return to_word(caller.unmodelled()); },
+#define HIPTAPE_UNMODELLED_ROW(family, id, name, node) [](Caller& caller, const Word*) { return refuse(caller); },
 #define HIPTAPE_EVENT_ROW(...) nullptr,
 #include "device/api/table.inc"
 };

@@ -20,6 +20,8 @@ struct Draft;
 struct Graphs;
 struct Pools;
 class Signals;
+struct Array;
+struct Texture;
 
 struct RuntimeOptions {
   HipVersion version = hip_version(6, 4);
@@ -41,6 +43,7 @@ struct DeviceSettings {
 struct Gpu {
   Profile profile;
   DeviceSettings settings = {};
+  Handle context = Handle::null;                // Once the program has asked for it.
   std::unique_ptr<Stream> default_stream = {};  // Opened on first use.
   std::uint64_t default_work = 0;               // How much has been enqueued on it.
   std::vector<Stream*> unseen_streams = {};     // Blocking streams with work that it has not yet been ordered after.
@@ -102,6 +105,8 @@ class Runtime final : public Device {
   std::vector<Gpu> gpus;
   AddressMap memory;
   std::uint64_t allocation_count = 0;
+  Registry<Array> arrays;
+  Registry<Texture> textures;  // Surfaces too.
   Registry<Stream> streams;
   Registry<Event> events;
   Program program;

@@ -14,12 +14,15 @@ struct LaunchConfiguration {
   Dim3 grid, block;
   std::uint64_t shared_bytes;
   Handle stream;
+  std::vector<std::byte> arguments = {};  // From hipSetupArgument.
 };
 
 // What HIP keeps for each thread. Only that thread touches it.
 struct ThreadState {
   int device = 0;
   bool in_callback = false;
+  bool has_set_device = false;
+  std::vector<int> contexts;  // A stack, of their devices.
   Error last_error = Error::Success;
   Error last_result = Error::Success;
   CaptureMode capture_mode = CaptureMode::global;

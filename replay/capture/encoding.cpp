@@ -1,5 +1,7 @@
 #include "replay/capture/encoding.hpp"
 
+#include "device/support/digest.hpp"
+
 namespace hiptape {
 namespace {
 
@@ -88,9 +90,20 @@ class InputEncoder {
     const std::size_t count = elements.size() / param.element_size;
     words_.add(note_head(NoteKind::elements, index, count * param.fields.size() * sizeof(Word)));
     for (std::size_t i = 0; i < count; ++i) {
-      for (const Field& field : param.fields)
-        words_.add(field.is_result ? 0 : canonical(field.kind, field.read(&elements[i * param.element_size])));
+      for (const Field& field : param.fields) {
+        const Word value = field.is_result ? 0 : canonical(field.kind, field.read(&elements[i * param.element_size]));
+        words_.add(field.kind == Kind::kernel_params && value != 0 && i + 1 < count ? arguments_digest() : value);
+      }
     }
+  }
+
+  // A record holds one kernel's arguments. In a launch on several devices those are the last one's.
+  Word arguments_digest() const {
+    if (kernel_ == nullptr) return 1;
+    const KernelArguments arguments(params_, nullptr);
+    std::vector<std::byte> block(arguments.packed_size(*kernel_));
+    arguments.pack(*kernel_, block.data());
+    return hash64(block, 0) | 1;
   }
 
   void add_kernel_arguments() {

@@ -39,6 +39,7 @@ void imitate_recording(const Trace& trace, Settings& settings, Program& program)
   const ProcessIdentity& first = trace.processes().begin()->second.identity;
   settings.replaces_recorded_rules = settings.rules != 0 && settings.rules != first.rules;
   if (settings.rules == 0 && first.rules != major_of(first.hip_version)) settings.rules = first.rules;
+  settings.hip_version = first.hip_version;
   program.set_variable(loader::kHipMajorVariable, std::to_string(major_of(first.hip_version)));
   std::set<std::string> early;
   for (const auto& [id, process] : trace.processes()) {

@@ -16,7 +16,7 @@ endforeach()
 add_library(hiptape_settings STATIC settings.cpp)
 target_link_libraries(hiptape_settings PUBLIC hiptape_format)
 
-add_library(hiptape_session OBJECT backends.cpp session.cpp)
+add_library(hiptape_session OBJECT backends.cpp passing.cpp version.cpp session.cpp)
 target_link_libraries(hiptape_session PUBLIC hiptape_layers hiptape_settings)
 
 # A stand-in exports the real library's symbols and no others, and has its own copy of the C++ runtime.

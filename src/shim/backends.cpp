@@ -4,6 +4,7 @@
 #include "device/hip/hip_device.hpp"
 #include "device/mock/mock_engine.hpp"
 #include "device/profile/catalogue.hpp"
+#include "device/profile/visibility.hpp"
 
 namespace hiptape {
 namespace {
@@ -12,7 +13,7 @@ std::vector<Profile> mock_devices(const Settings& settings, const Runtime& runti
   Profile profile = settings.profile.empty() ? builtin_profile(default_profile_name(runtime.program.sample_targets()))
                                              : Profile::from_assignments(settings.profile);
   for (const std::string& assignment : settings.properties) profile.set(assignment);
-  return replicate(profile, settings.device_count);
+  return visible_devices(replicate(profile, settings.device_count));
 }
 
 }  // namespace

@@ -46,14 +46,21 @@ static Result enter(ApiIndex api, bool per_thread_stream, const Args&... args) {
 #endif
 #if HIPTAPE_ABI >= 6
 #define HIPTAPE_FROM_6 HIPTAPE_HAS
+#define HIPTAPE_AT_from_6(node) HIPTAPE_AT_##node
+#define HIPTAPE_AT_until_5(node) HIPTAPE_LACKS
 #else
 #define HIPTAPE_FROM_6 HIPTAPE_LACKS
+#define HIPTAPE_AT_from_6(node) HIPTAPE_LACKS
+#define HIPTAPE_AT_until_5(node) HIPTAPE_AT_##node
 #endif
 #if HIPTAPE_ABI >= 7
 #define HIPTAPE_FROM_7 HIPTAPE_HAS
+#define HIPTAPE_AT_until_6(node) HIPTAPE_LACKS
 #else
 #define HIPTAPE_FROM_7 HIPTAPE_LACKS
+#define HIPTAPE_AT_until_6(node) HIPTAPE_AT_##node
 #endif
+#define HIPTAPE_AT_unexported HIPTAPE_LACKS
 #define HIPTAPE_AT_v4_2(...) HIPTAPE_FROM_5("@@hip_4.2", __VA_ARGS__)
 #define HIPTAPE_AT_v4_3(...) HIPTAPE_FROM_5("@@hip_4.3", __VA_ARGS__)
 #define HIPTAPE_AT_v4_4(...) HIPTAPE_FROM_5("@@hip_4.4", __VA_ARGS__)
@@ -85,6 +92,8 @@ static Result enter(ApiIndex api, bool per_thread_stream, const Args&... args) {
   HIPTAPE_AT_##node(HIPTAPE_FUNCTION, name, name, false, Result::Type, __VA_ARGS__)
 #define HIPTAPE_SPT_ROW(spt_node, id, name, node, traits, errors, ...) \
   HIPTAPE_AT_##spt_node(HIPTAPE_FUNCTION, name, name##_spt, true, Error, __VA_ARGS__)
+#define HIPTAPE_HIP_5_ROW(id, name, node, traits, errors, ...) \
+  HIPTAPE_AT_until_5(node)(HIPTAPE_FUNCTION, name##_v5, name, false, Error, __VA_ARGS__)
 #define HIPTAPE_ALIAS_ROW(name, symbol, node) HIPTAPE_AT_##node(HIPTAPE_ALIAS, name, symbol)
 #define HIPTAPE_EVENT_ROW(...)
 // Its signature is unknown. These take in the argument registers, and the words above them on the stack.

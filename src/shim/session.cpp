@@ -5,6 +5,8 @@
 #include "replay/play/player.hpp"
 #include "replay/record/recorder.hpp"
 #include "src/shim/backends.hpp"
+#include "src/shim/passing.hpp"
+#include "src/shim/version.hpp"
 
 namespace hiptape {
 namespace {
@@ -22,6 +24,8 @@ class Session {
     const RuntimeScope inside;
     call.thread = &this_thread();
     try {
+      if (call.api.is(trait::InProcess)) [[unlikely]]
+        return call.api.is(trait::PassedOn) ? pass_on(call) : top_->runtime().call(call);
       if (is_nested) return backend_->call_from_runtime(call);
       top_->call(call);
     } catch (const std::exception& failure) {
@@ -52,7 +56,7 @@ class Session {
     // If hiptape has been killed, a process that starts afterwards runs on, unrecorded.
     arena_ = settings.arena >= 0 ? Arena::attach(settings.arena) : nullptr;
     if (arena_ != nullptr && !arena_->launcher_is_alive()) arena_ = nullptr;
-    RuntimeOptions options = runtime_options(settings, kStandInVersion, arena_);
+    RuntimeOptions options = runtime_options(settings, choose_version(settings), arena_);
     if (serves_as_runtime_) {
       top_ = make_backend(settings.twins.empty() ? Backend::mock : Backend::cuda, settings, std::move(options), arena_);
       backend_ = top_.get();
@@ -128,7 +132,8 @@ class Session {
     if (arena_ != nullptr && arena_->unmodelled_named[call.api.index].exchange(true)) return;
     const std::string_view use = call.api.is(trait::Unmodelled) ? "" : "this use of ";
     if (forwards_) return say("{}{} is not modelled: it ran, but the trace cannot replay past it", use, call.symbol());
-    say("{}{} is not modelled, and fails with hipErrorNotSupported", use, call.symbol());
+    say("{}{} is not modelled, and fails with {}", use, call.symbol(),
+        call.api.family == Family::smi ? "RSMI_STATUS_NOT_SUPPORTED" : "hipErrorNotSupported");
     if (arena_ != nullptr) arena_->conclude(Verdict::failure);
   }
 

@@ -19,6 +19,7 @@ struct Settings {
 
   Mode mode = Mode::run;
   Backend backend = Backend::mock;
+  int hip_version = 0;  // The release to pass for, as hipRuntimeGetVersion gives it. 0: that of the program.
   int arena = -1;
   int rules = 0;  // 0: those of the program's ABI.
   std::vector<std::string> inject;
@@ -43,9 +44,9 @@ struct Settings {
 };
 
 inline auto members(Settings& x) {
-  return std::tie(x.mode, x.backend, x.arena, x.rules, x.inject, x.site_table, x.replaces_recorded_rules, x.profile,
-                  x.properties, x.device_count, x.kernel_times, x.runtime, x.twins, x.skipped_kernels, x.keep_uploads,
-                  x.trace, x.ignore, x.check, x.check_arena);
+  return std::tie(x.mode, x.backend, x.hip_version, x.arena, x.rules, x.inject, x.site_table, x.replaces_recorded_rules,
+                  x.profile, x.properties, x.device_count, x.kernel_times, x.runtime, x.twins, x.skipped_kernels,
+                  x.keep_uploads, x.trace, x.ignore, x.check, x.check_arena);
 }
 
 }  // namespace hiptape

@@ -30,6 +30,9 @@ Address bounded_kernel();  // bounded(), with a launch bound of 128 and 1 KiB of
 Address slow_kernel();     // slow(), which the mock is told takes 10 ms
 Address table_symbol();    // int table[4] = {1, 2, 3, 4}
 int* managed_variable();   // __managed__ int, initially 41
+
+TextureReference* texture_reference();  // texture<float, 2> image
+Address surface_symbol();
 }
 
 // The same code as a file for hipModuleLoad. Its kernels are extern "C".

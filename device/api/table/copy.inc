@@ -32,8 +32,41 @@ API_AND_SPT(v5_3, 416, hipMemcpy2DAsync, v4_2, Plain, Faults, (dst, Pointer), (d
     (spitch, Size), (width, Size), (height, Size), (kind, hipMemcpyKind), (stream, hipStream_t))
 API_AND_SPT(v5_2, 417, hipMemcpy3D, v4_2, Plain, Faults, (p, In<hipMemcpy3DParms>))
 API_AND_SPT(v5_3, 418, hipMemcpy3DAsync, v4_2, Plain, Faults, (p, In<hipMemcpy3DParms>), (stream, hipStream_t))
-UNMODELLED(430, hipDrvMemcpy2DUnaligned, v4_3)
-UNMODELLED(431, hipDrvMemcpy3D, v4_2)
-UNMODELLED(432, hipDrvMemcpy3DAsync, v4_2)
-UNMODELLED(433, hipMemcpyParam2D, v4_2)
-UNMODELLED(434, hipMemcpyParam2DAsync, v4_2)
+API(430, hipDrvMemcpy2DUnaligned, v4_3, Plain, Faults, (pCopy, In<hip_Memcpy2D>))
+API(431, hipDrvMemcpy3D, from_6(v4_2), Plain, Faults, (pCopy, In<HIP_MEMCPY3D>))
+API_IN_HIP_5(435, hipDrvMemcpy3D, v4_2, Plain, Faults, (pCopy, In<HIP_MEMCPY3D_v5>))
+API(432, hipDrvMemcpy3DAsync, from_6(v4_2), Plain, Faults, (pCopy, In<HIP_MEMCPY3D>), (stream, hipStream_t))
+API_IN_HIP_5(436, hipDrvMemcpy3DAsync, v4_2, Plain, Faults, (pCopy, In<HIP_MEMCPY3D_v5>), (stream, hipStream_t))
+API(433, hipMemcpyParam2D, v4_2, Plain, Faults, (pCopy, In<hip_Memcpy2D>))
+API(434, hipMemcpyParam2DAsync, v4_2, Plain, Faults, (pCopy, In<hip_Memcpy2D>), (stream, hipStream_t))
+UNMODELLED(440, hipMemcpyBatchAsync, v7_1)
+UNMODELLED(441, hipMemcpy3DBatchAsync, v7_1)
+UNMODELLED(442, hipMemcpy3DPeer, v7_1)
+UNMODELLED(443, hipMemcpy3DPeerAsync, v7_1)
+// To and from arrays. Their ids are among those of texture.inc.
+API(1232, hipMemcpy2DArrayToArray, v6_2, Plain, Faults, (dst, Object), (wOffsetDst, Size), (hOffsetDst, Size),
+    (src, Object), (wOffsetSrc, Size), (hOffsetSrc, Size), (width, Size), (height, Size), (kind, hipMemcpyKind))
+API_AND_SPT(v5_2, 1233, hipMemcpy2DFromArray, v4_2, Plain, Faults, (dst, Pointer), (dpitch, Size), (src, Object),
+    (wOffset, Size), (hOffset, Size), (width, Size), (height, Size), (kind, hipMemcpyKind))
+API_AND_SPT(v5_3, 1234, hipMemcpy2DFromArrayAsync, v4_2, Plain, Faults, (dst, Pointer), (dpitch, Size), (src, Object),
+    (wOffset, Size), (hOffset, Size), (width, Size), (height, Size), (kind, hipMemcpyKind), (stream, hipStream_t))
+API_AND_SPT(v5_2, 1237, hipMemcpy2DToArray, v4_2, Plain, Faults, (dst, Object), (wOffset, Size), (hOffset, Size),
+    (src, Pointer), (spitch, Size), (width, Size), (height, Size), (kind, hipMemcpyKind))
+API_AND_SPT(v5_3, 1238, hipMemcpy2DToArrayAsync, v4_3, Plain, Faults, (dst, Object), (wOffset, Size), (hOffset, Size),
+    (src, Pointer), (spitch, Size), (width, Size), (height, Size), (kind, hipMemcpyKind), (stream, hipStream_t))
+API(1241, hipMemcpyAtoA, v6_2, Plain, Faults, (dstArray, Object), (dstOffset, Size), (srcArray, Object),
+    (srcOffset, Size), (ByteCount, Size))
+API(1242, hipMemcpyAtoD, v6_2, Plain, Faults, (dstDevice, Pointer), (srcArray, Object), (srcOffset, Size),
+    (ByteCount, Size))
+API(1243, hipMemcpyAtoH, v4_2, Plain, Faults, (dst, Pointer), (srcArray, Object), (srcOffset, Size), (count, Size))
+API(1244, hipMemcpyAtoHAsync, v6_2, Plain, Faults, (dstHost, Pointer), (srcArray, Object), (srcOffset, Size),
+    (ByteCount, Size), (stream, hipStream_t))
+API(1245, hipMemcpyDtoA, v6_2, Plain, Faults, (dstArray, Object), (dstOffset, Size), (srcDevice, Pointer),
+    (ByteCount, Size))
+API_AND_SPT(v5_3, 1246, hipMemcpyFromArray, v4_2, Plain, Faults, (dst, Pointer), (srcArray, Object), (wOffset, Size),
+    (hOffset, Size), (count, Size), (kind, hipMemcpyKind))
+API(1248, hipMemcpyHtoA, v4_2, Plain, Faults, (dstArray, Object), (dstOffset, Size), (srcHost, Pointer), (count, Size))
+API(1249, hipMemcpyHtoAAsync, v6_2, Plain, Faults, (dstArray, Object), (dstOffset, Size), (srcHost, Pointer),
+    (ByteCount, Size), (stream, hipStream_t))
+API(1250, hipMemcpyToArray, v4_2, Plain, Faults, (dst, Object), (wOffset, Size), (hOffset, Size), (src, Pointer),
+    (count, Size), (kind, hipMemcpyKind))

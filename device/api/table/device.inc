@@ -33,9 +33,12 @@ API(126, hipDeviceCanAccessPeer, v4_2, Constant, BadDevice, (canAccessPeer, Out<
     (peerDeviceId, Int))
 API(127, hipDeviceEnablePeerAccess, v4_2, Plain, BadDevice, (peerDeviceId, Int), (flags, Flags))
 API(128, hipDeviceDisablePeerAccess, v4_2, Plain, BadDevice, (peerDeviceId, Int))
-UNMODELLED(150, hipChooseDevice, v4_2)
-UNMODELLED(151, hipChooseDeviceR0000, v4_2)
-UNMODELLED(152, hipChooseDeviceR0600, v6_0)
-UNMODELLED(153, hipDeviceGetP2PAttribute, v4_2)
-UNMODELLED(154, hipExtGetLinkTypeAndHopCount, v4_2)
-UNMODELLED(155, hipSetValidDevices, v6_2)
+API(150, hipChooseDevice, v4_2, Constant, NoGpu, (device, Out<Int>), (prop, In<WantedProperties<OldDeviceProperties>>))
+ALSO_AS(hipChooseDevice, hipChooseDeviceR0000, v4_2)
+API(152, hipChooseDeviceR0600, v6_0, Constant, NoGpu, (device, Out<Int>),
+    (prop, In<WantedProperties<DeviceProperties>>))
+API(153, hipDeviceGetP2PAttribute, v4_2, Constant, BadDevice, (value, Out<Int>), (attr, Int), (srcDevice, Int),
+    (dstDevice, Int))
+API(154, hipExtGetLinkTypeAndHopCount, v4_2, Constant, BadDevice, (device1, Int), (device2, Int), (linktype, Out<Uint>),
+    (hopcount, Out<Uint>))
+API(155, hipSetValidDevices, v6_2, Plain, BadDevice, (device_arr, In<Int, count_in<1>>), (len, Int))

@@ -28,10 +28,16 @@ API(908, hipHccModuleLaunchKernel, v4_2, Plain, Refused, (f, hipFunction_t), (gl
     (extra, KernelExtra), (startEvent, hipEvent_t), (stopEvent, hipEvent_t))
 ALSO_AS(hipHccModuleLaunchKernel,
     _Z24hipHccModuleLaunchKernelP18ihipModuleSymbol_tjjjjjjmP12ihipStream_tPPvS4_P11ihipEvent_tS6_, v4_2)
-UNMODELLED(920, _ZN8hip_impl22hipLaunchKernelGGLImplEmRK4dim3S2_jP12ihipStream_tPPv, v4_2)
-UNMODELLED(921, hipConfigureCall, v4_2)
-UNMODELLED(922, hipExtLaunchMultiKernelMultiDevice, v4_2)
-UNMODELLED(923, hipLaunchByPtr, v4_2)
-UNMODELLED(924, hipLaunchCooperativeKernelMultiDevice, v4_2)
-UNMODELLED(925, hipModuleLaunchCooperativeKernelMultiDevice, v5_5)
-UNMODELLED(926, hipSetupArgument, v4_2)
+UNMODELLED(920, _ZN8hip_impl22hipLaunchKernelGGLImplEmRK4dim3S2_jP12ihipStream_tPPv, until_5(v4_2))
+API(921, hipConfigureCall, v4_2, InProcess, NeverFails, (gridDim, dim3), (blockDim, dim3), (sharedMem, Size),
+    (stream, hipStream_t))
+API(922, hipExtLaunchMultiKernelMultiDevice, v4_2, Plain, Refused,
+    (launchParamsList, In<hipLaunchParams, launches_in<1>>), (numDevices, Int), (flags, Flags))
+API(923, hipLaunchByPtr, v4_2, InProcess, NeverFails, (func, KernelKey))
+API(924, hipLaunchCooperativeKernelMultiDevice, v4_2, Plain, Refused,
+    (launchParamsList, In<hipLaunchParams, launches_in<1>>), (numDevices, Int), (flags, Flags))
+API(925, hipModuleLaunchCooperativeKernelMultiDevice, v5_5, Plain, Refused,
+    (launchParamsList, In<hipFunctionLaunchParams, launches_in<1>>), (numDevices, Uint), (flags, Flags))
+API(926, hipSetupArgument, v4_2, InProcess, NeverFails, (arg, Image), (size, Size), (offset, Size))
+UNMODELLED(940, hipLaunchKernelExC, v6_5)
+UNMODELLED(941, hipDrvLaunchKernelEx, v6_5)

@@ -26,9 +26,17 @@ API(319, hipPointerGetAttribute, v5_0, Query, NeverFails, (data, Out<Byte, point
     (attribute, hipPointer_attribute), (ptr, Pointer))
 API(320, hipMemPrefetchAsync, v4_2, Plain, NoMemory, (dev_ptr, Pointer), (count, Size), (device, Int),
     (stream, hipStream_t))
-UNMODELLED(333, hipDrvPointerGetAttributes, v5_0)
-UNMODELLED(339, hipMemAdvise, v4_2)
-UNMODELLED(352, hipMemRangeGetAttribute, v4_2)
-UNMODELLED(353, hipMemRangeGetAttributes, v4_2)
-UNMODELLED(358, hipPointerSetAttribute, v4_2)
-UNMODELLED(359, hipStreamAttachMemAsync, v4_2)
+API(333, hipDrvPointerGetAttributes, v5_0, InProcess, NeverFails, (numAttributes, Uint),
+    (attributes, In<hipPointer_attribute, count_in<0>>), (data, In<Opaque, count_in<0>>), (ptr, Pointer))
+API(339, hipMemAdvise, v4_2, Plain, NeverFails, (dev_ptr, Pointer), (count, Size), (advice, Int), (device, Int))
+API(352, hipMemRangeGetAttribute, v4_2, Query, NeverFails, (data, Out<Int, ints_in<1>>), (data_size, Size),
+    (attribute, Int), (dev_ptr, Pointer), (count, Size))
+API(353, hipMemRangeGetAttributes, v4_2, InProcess, NeverFails, (data, In<Opaque, count_in<3>>),
+    (data_sizes, In<Size, count_in<3>>), (attributes, In<Int, count_in<3>>), (num_attributes, Size), (dev_ptr, Pointer),
+    (count, Size))
+API(358, hipPointerSetAttribute, v4_2, Plain, NeverFails, (value, In<Byte>), (attribute, hipPointer_attribute),
+    (ptr, Pointer))
+API(359, hipStreamAttachMemAsync, v4_2, Plain, NeverFails, (stream, hipStream_t), (dev_ptr, Pointer), (length, Size),
+    (flags, Flags))
+UNMODELLED(380, hipMemPrefetchAsync_v2, v7_1)
+UNMODELLED(381, hipMemAdvise_v2, v7_1)

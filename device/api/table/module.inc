@@ -42,3 +42,10 @@ API(835, hipModuleOccupancyMaxPotentialBlockSize, v4_2, Constant, NeverFails, (g
     (blockSize, Out<Int>), (f, hipFunction_t), (dynSharedMemPerBlk, Size), (blockSizeLimit, Int))
 API(836, hipModuleOccupancyMaxPotentialBlockSizeWithFlags, v4_2, Constant, NeverFails, (gridSize, Out<Int>),
     (blockSize, Out<Int>), (f, hipFunction_t), (dynSharedMemPerBlk, Size), (blockSizeLimit, Int), (flags, Flags))
+UNMODELLED(850, hipModuleGetFunctionCount, v7_1)
+UNMODELLED(851, hipModuleLoadFatBinary, v7_1)
+UNMODELLED(852, hipLibraryLoadData, v7_2)
+UNMODELLED(853, hipLibraryLoadFromFile, v7_2)
+UNMODELLED(854, hipLibraryUnload, v7_2)
+UNMODELLED(855, hipLibraryGetKernel, v7_2)
+UNMODELLED(856, hipLibraryGetKernelCount, v7_2)

@@ -18,6 +18,10 @@ API(611, hipStreamGetDevice, v4_2, Query, NeverFails, (stream, hipStream_t), (de
 API_RETURNING(IntResult, 612, hipGetStreamDeviceId, v4_2, Query, NeverFails, (stream, hipStream_t))
 API(613, hipDeviceGetStreamPriorityRange, v4_2, Constant, NeverFails, (leastPriority, Out<Int>),
     (greatestPriority, Out<Int>))
+UNMODELLED(650, hipStreamGetAttribute, v7_1)
+UNMODELLED(651, hipStreamSetAttribute, v7_1)
+UNMODELLED(652, hipStreamGetId, v7_1)
+UNMODELLED(653, hipStreamCopyAttributes, v7_2)
 API_AND_SPT(v5_3, 614, hipStreamAddCallback, v4_2, Plain, NoMemory, (stream, hipStream_t),
     (callback, hipStreamCallback_t), (userData, UserData), (flags, Flags))
 API_AND_SPT(v5_3, 615, hipLaunchHostFunc, v5_3, Plain, NoMemory, (stream, hipStream_t), (fn, hipHostFn_t),

@@ -1,6 +1,7 @@
 #include <climits>
 
 #include "device/runtime/allocating.hpp"
+#include "device/runtime/calls/arrays.hpp"
 #include "device/runtime/calls/transfers.hpp"
 #include "device/runtime/queueing.hpp"
 
@@ -47,7 +48,8 @@ Error copy_2d(Caller& caller, Address to, std::uint64_t to_pitch, Address from, 
 Error place_3d(Caller& caller, Handle array, const PitchedPointer& pointer, const Position& at, const Extent& extent,
                Place& place) {
   if ((array != Handle::null) == (pointer.ptr != 0)) return InvalidValue;
-  if (array != Handle::null) return caller.unmodelled();
+  if (array != Handle::null)
+    return array_place(caller, array, {at.x * element_size(caller, array), at.y, at.z}, extent, place);
   if (pointer.pitch < pointer.xsize) return InvalidPitchValue;
   if (pointer.pitch >= INT_MAX || !fits(at.x, extent.width, pointer.pitch)) return InvalidValue;
   place = pitched_place(caller, pointer.ptr, pointer.pitch, pointer.ysize);
@@ -59,6 +61,7 @@ Error copy_3d(Caller& caller, const Memcpy3DParams* params, Issue issue) {
   Stream* stream = find_stream(caller, issue.stream);
   if (params == nullptr || stream == nullptr) return InvalidValue;
   Copy copy{{}, {}, params->extent};
+  HIPTAPE_TRY(widen_to_bytes(caller, params->srcArray, params->dstArray, copy.extent));
   HIPTAPE_TRY(place_3d(caller, params->srcArray, params->srcPtr, params->srcPos, copy.extent, copy.from));
   HIPTAPE_TRY(place_3d(caller, params->dstArray, params->dstPtr, params->dstPos, copy.extent, copy.to));
   if (!is_in_bounds(copy.from, copy.extent) || !is_in_bounds(copy.to, copy.extent)) return InvalidValue;

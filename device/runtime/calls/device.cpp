@@ -2,6 +2,7 @@
 #include <climits>
 
 #include "device/runtime/allocating.hpp"
+#include "device/runtime/calls/arrays.hpp"
 #include "device/runtime/calls/handlers.hpp"
 #include "device/runtime/pools.hpp"
 #include "device/runtime/queueing.hpp"
@@ -68,6 +69,7 @@ Error hipGetDevice(Caller& caller, int* device) { return answer(device, caller.t
 Error hipSetDevice(Caller& caller, int device) {
   if (!caller.runtime.has_device(device)) return InvalidDevice;
   caller.thread.device = device;
+  caller.thread.has_set_device = true;
   return Success;
 }
 
@@ -176,6 +178,7 @@ Error hipDeviceReset(Caller& caller) {
   HIPTAPE_TRY(wait_for_device(caller, device));
   for (const auto& module : runtime.program.modules.all()) release_symbols(caller, *module, device);
   reset_pools(caller, device);
+  forget_arrays(runtime, device);
   for (Allocation* allocation : runtime.memory.all()) {
     if (allocation->device == device && !allocation->is_variable) release(caller, *allocation);
   }
@@ -185,6 +188,10 @@ Error hipDeviceReset(Caller& caller) {
   caller.gpu().settings = {};
   return Success;
 }
+
+// HIP leaves profiling to roctracer.
+Error hipProfilerStart(Caller&) { return NotSupported; }
+Error hipProfilerStop(Caller&) { return NotSupported; }
 
 // AMD's GPUs have neither setting, and HIP accepts both.
 Error hipDeviceSetCacheConfig(Caller&, int) { return Success; }

@@ -40,6 +40,13 @@ Error hipEventRecord(Caller& caller, Handle event_handle, Handle stream_handle) 
   return event->device == stream->device ? record_event(caller, *event, *stream) : InvalidHandle;
 }
 
+Error hipEventRecordWithFlags(Caller& caller, Handle event, Handle stream, std::uint32_t flags) {
+  constexpr std::uint32_t kExternal = 1;  // It matters only to a capture.
+  if (flags > kExternal) return InvalidValue;
+  if (flags == kExternal && !caller.runtime.captures.empty()) return caller.unmodelled();
+  return hipEventRecord(caller, event, stream);
+}
+
 Error hipEventSynchronize(Caller& caller, Handle handle) {
   Event* event = caller.runtime.events.find(handle);
   return event != nullptr ? wait_for(caller, *event) : InvalidHandle;

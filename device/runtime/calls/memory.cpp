@@ -12,7 +12,6 @@ constexpr std::uint32_t kSignalMemory = 2;
 constexpr std::uint32_t kLastDeviceMallocFlag = 4;
 constexpr std::uint32_t kCoherentAndNot = 0xc000'0000;
 constexpr std::uint64_t kPitchAlignment = 256;
-constexpr int kCpuDevice = -1;
 
 Error allocate_pitched(Caller& caller, Address* pointer, std::uint64_t* pitch, const Extent& extent) {
   if (pointer == nullptr || pitch == nullptr) return InvalidValue;
@@ -116,14 +115,6 @@ Error hipMemGetInfo(Caller& caller, std::uint64_t* free, std::uint64_t* total) {
   answer_if_asked(free, info.free);
   answer_if_asked(total, info.total);
   return Success;
-}
-
-// A hint: it moves no data that the program can see.
-Error hipMemPrefetchAsync(Caller& caller, Address pointer, std::uint64_t size, int device, Handle stream) {
-  if (pointer == 0 || size == 0) return InvalidValue;
-  if (find_stream(caller, stream) == nullptr) return ContextIsDestroyed;
-  if (!is_in_bounds(caller.runtime.memory.locate(pointer), {size})) return InvalidValue;
-  return device == kCpuDevice || caller.runtime.has_device(device) ? Success : InvalidDevice;
 }
 
 }  // namespace hiptape::calls

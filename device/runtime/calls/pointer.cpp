@@ -61,6 +61,12 @@ Error hipPointerGetAttributes(Caller& caller, PointerAttributes* attributes, Add
                              .allocationFlags = allocation.flags});
 }
 
+Error hipPointerSetAttribute(Caller& caller, const std::uint8_t* value, PointerAttribute attribute, Address pointer) {
+  if (value == nullptr || pointer == 0 || attribute != PointerAttribute::sync_memops) return InvalidValue;
+  Allocation* allocation = caller.runtime.memory.locate(pointer).allocation;
+  return allocation != nullptr ? answer(&allocation->syncs_memops, *value != 0) : InvalidDevicePointer;
+}
+
 Error hipPointerGetAttribute(Caller& caller, std::uint8_t* data, PointerAttribute attribute, Address pointer) {
   if (data == nullptr || pointer == 0) return InvalidValue;
   const Place place = caller.runtime.memory.locate(pointer);
@@ -77,7 +83,7 @@ Error hipPointerGetAttribute(Caller& caller, std::uint8_t* data, PointerAttribut
     case memory_type: return give(place.is_on_host() ? types.host : types.device);
     case device_pointer: return give(device_address(place));
     case host_pointer: return place.is_on_host() ? give(place.address) : InvalidValue;
-    case sync_memops:
+    case sync_memops: return give(allocation.syncs_memops);
     case mapped: return give(true);
     case buffer_id: return give(allocation.serial);
     case is_managed: return give(allocation.kind == MemoryKind::managed);

@@ -1,0 +1,148 @@
+// Hints about managed memory. They move no data that the program can see, but it can ask for them back.
+#include <optional>
+
+#include "device/runtime/allocating.hpp"
+#include "device/runtime/calls/handlers.hpp"
+#include "device/runtime/queueing.hpp"
+
+namespace hiptape::calls {
+namespace {
+
+constexpr int kCpuDevice = -1;
+constexpr int kInvalidDevice = -2;
+constexpr std::uint32_t kAttachGlobal = 1, kAttachHost = 2, kAttachSingle = 4;
+
+// hipMemRangeAttribute. Each is an Advice's topic, except that each device's access has its own.
+enum Attribute : int { kReadMostly = 1, kPreferredLocation, kAccessedBy, kLastPrefetchLocation, kCoherencyMode = 100 };
+constexpr int access_by(int device) { return 1000 + device; }
+constexpr int kMixedCoherency = 2;
+
+enum Advise : int {
+  kSetReadMostly = 1,
+  kUnsetReadMostly,
+  kSetPreferred,
+  kUnsetPreferred,
+  kSetAccessedBy,
+  kUnsetAccessedBy
+};
+constexpr int kSetCoarseGrain = 100, kUnsetCoarseGrain = 101;
+
+// Whole pages.
+struct Range {
+  Range(Caller& caller, Address pointer, std::uint64_t size)
+      : place(caller.runtime.memory.locate(pointer)),
+        begin(round_down(pointer, kPageSize)),
+        end(round_up(pointer + size, kPageSize)),
+        is_valid(pointer != 0 && size != 0 && is_in_bounds(place, {size})) {}
+
+  bool is_managed() const { return !place.is_pageable() && place.allocation->kind == MemoryKind::managed; }
+
+  void set(int topic, int value) const {
+    if (!is_managed()) return;
+    std::vector<Advice>& advice = place.allocation->advice;
+    std::erase_if(advice,
+                  [&](const Advice& old) { return old.topic == topic && old.begin >= begin && old.end <= end; });
+    advice.push_back({begin, end, topic, value});
+  }
+
+  // None if the pages differ.
+  std::optional<int> get(int topic, int unadvised) const {
+    const std::vector<Advice>& advice = place.allocation->advice;
+    const auto value_at = [&](Address page) {
+      const auto newest = std::find_if(advice.rbegin(), advice.rend(), [&](const Advice& given) {
+        return given.topic == topic && page >= given.begin && page < given.end;
+      });
+      return newest != advice.rend() ? newest->value : unadvised;
+    };
+    const int first = value_at(begin);
+    for (const Advice& given : advice) {
+      for (const Address edge : {given.begin, given.end}) {
+        if (edge > begin && edge < end && value_at(edge) != first) return std::nullopt;
+      }
+    }
+    return first;
+  }
+
+  Place place;
+  Address begin, end;
+  bool is_valid;
+};
+
+bool is_location(Caller& caller, int device) { return device == kCpuDevice || caller.runtime.has_device(device); }
+
+// With XNACK any host memory takes hints, and another runtime may take more.
+bool takes_hints(Caller& caller, const Range& range) {
+  if (!range.is_valid) return false;
+  return range.is_managed() || caller.runtime.options.follows ||
+         (range.place.is_pageable() && caller.profile().pageableMemoryAccess != 0);
+}
+
+void list_accessors(Caller& caller, const Range& range, std::span<int> devices) {
+  std::ranges::fill(devices, kInvalidDevice);
+  auto next = devices.begin();
+  const auto add = [&](int device) {
+    if (next != devices.end() && range.get(access_by(device), 0) == 1) *next++ = device;
+  };
+  for (int device = 0; caller.runtime.has_device(device); ++device) add(device);
+  add(kCpuDevice);
+}
+
+}  // namespace
+
+Error hipMemPrefetchAsync(Caller& caller, Address pointer, std::uint64_t size, int device, Handle stream) {
+  if (pointer == 0 || size == 0) return InvalidValue;
+  if (find_stream(caller, stream) == nullptr) return ContextIsDestroyed;
+  const Range range(caller, pointer, size);
+  if (!range.is_valid) return InvalidValue;
+  if (!is_location(caller, device)) return InvalidDevice;
+  range.set(kLastPrefetchLocation, device);
+  return Success;
+}
+
+Error hipMemAdvise(Caller& caller, Address pointer, std::uint64_t size, int advice, int device) {
+  const Range range(caller, pointer, size);
+  if (advice != kSetReadMostly && advice != kUnsetReadMostly && !is_location(caller, device)) {
+    return caller.runtime.is_before(5, 3) ? InvalidValue : InvalidDevice;
+  }
+  if (!takes_hints(caller, range)) return InvalidValue;
+  switch (advice) {
+    case kSetReadMostly:
+    case kUnsetReadMostly: range.set(kReadMostly, advice == kSetReadMostly ? 1 : 0); break;
+    case kSetPreferred:
+    case kUnsetPreferred: range.set(kPreferredLocation, advice == kSetPreferred ? device : kInvalidDevice); break;
+    case kSetAccessedBy:
+    case kUnsetAccessedBy: range.set(access_by(device), advice == kSetAccessedBy ? 1 : 0); break;
+    case kSetCoarseGrain:
+    case kUnsetCoarseGrain: range.set(kCoherencyMode, advice == kSetCoarseGrain ? 1 : 0); break;
+    default: return InvalidValue;
+  }
+  return Success;
+}
+
+Error hipMemRangeGetAttribute(Caller& caller, int* data, std::uint64_t data_size, int attribute, Address pointer,
+                              std::uint64_t size) {
+  const Range range(caller, pointer, size);
+  const bool is_list = attribute == kAccessedBy && data_size > 0 && data_size % sizeof(int) == 0;
+  if (data == nullptr || (data_size != sizeof(int) && !is_list) || !takes_hints(caller, range)) return InvalidValue;
+  if (!range.is_managed()) return caller.unmodelled();  // The hints about other memory are not kept.
+  switch (attribute) {
+    case kReadMostly: return answer(data, range.get(attribute, 0).value_or(0));
+    case kCoherencyMode: return answer(data, range.get(attribute, 0).value_or(kMixedCoherency));
+    case kPreferredLocation:
+    case kLastPrefetchLocation: return answer(data, range.get(attribute, kInvalidDevice).value_or(kInvalidDevice));
+    case kAccessedBy: list_accessors(caller, range, {data, data_size / sizeof(int)}); return Success;
+    default: return InvalidValue;
+  }
+}
+
+// All streams can always reach managed memory, so HIP only checks the arguments.
+Error hipStreamAttachMemAsync(Caller& caller, Handle stream, Address pointer, std::uint64_t size, std::uint32_t flags) {
+  if (find_stream(caller, stream) == nullptr) return ContextIsDestroyed;
+  if (flags != kAttachGlobal && flags != kAttachHost && flags != kAttachSingle) return InvalidValue;
+  if (flags == kAttachSingle && stream == Handle::null) return InvalidValue;
+  const Range range(caller, pointer, std::max<std::uint64_t>(size, 1));
+  if (range.is_managed() && size != 0 && size != range.place.allocation->size) return InvalidValue;
+  return takes_hints(caller, range) ? Success : InvalidValue;
+}
+
+}  // namespace hiptape::calls
