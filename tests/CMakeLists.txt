@@ -20,6 +20,11 @@ add_subdirectory(api)
 add_subdirectory(hostile)
 add_subdirectory(testing)
 
+add_library(abi_test OBJECT unit/abi_test.cpp)
+target_compile_definitions(abi_test PRIVATE __HIP_PLATFORM_AMD__)
+set_source_files_properties(e2e/surface_test.cpp PROPERTIES
+                            COMPILE_DEFINITIONS HIPTAPE_INSTALLED_HIP="${HIPTAPE_AMDHIP64}")
+
 file(GLOB e2e_sources CONFIGURE_DEPENDS e2e/*.cpp)
 add_executable(e2e_tests ${e2e_sources})
 target_link_libraries(e2e_tests PRIVATE hiptape_test_support)

@@ -53,6 +53,15 @@ std::string_view name_of(Backend backend) {
   return kNames[static_cast<std::size_t>(backend)];
 }
 
+int parse_hip_version(std::string_view release) {
+  constexpr std::string_view kReleases[] = {"5.2", "5.3", "5.4", "5.5", "5.6", "5.7", "6.0",
+                                            "6.1", "6.2", "6.3", "6.4", "7.0", "7.1", "7.2"};
+  if (std::ranges::count(kReleases, release) == 0) {
+    throw Failure("--hip-version {}: give a release from 5.2 to 7.2, such as 5.7", release);
+  }
+  return hip_version(release.front() - '0', release.back() - '0');
+}
+
 Settings configure(const LaunchOptions& options, Mode mode) {
   Settings settings = options.settings;
   settings.mode = mode;

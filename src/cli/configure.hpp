@@ -10,4 +10,7 @@ Settings configure(const LaunchOptions& options, Mode mode);
 
 std::string_view name_of(Backend backend);
 
+// MAJOR.MINOR, as hipRuntimeGetVersion would give it. Throws Failure.
+int parse_hip_version(std::string_view release);
+
 }  // namespace hiptape::cli

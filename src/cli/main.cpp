@@ -3,6 +3,7 @@
 #include "device/support/format.hpp"
 #include "device/support/text.hpp"
 #include "src/cli/commands.hpp"
+#include "src/cli/configure.hpp"
 #include "src/cli/program.hpp"
 #include "src/cli/tools.hpp"
 
@@ -39,6 +40,9 @@ void add_backend_options(CLI::App& app, LaunchOptions& options) {
   app.add_option("--device", options.device, "mock: the GPU (default: one that the program has code for)")
       ->type_name("NAME|FILE|TRACE");
   app.add_option("--device-count", options.device_count, "mock: how many GPUs (default: 1)")->type_name("N");
+  const auto pass_for = [&settings](const std::string& release) { settings.hip_version = parse_hip_version(release); };
+  app.add_option_function<std::string>("--hip-version", pass_for, "The release to behave as (default: the program's)")
+      ->type_name("5.7");
   add_repeatable(app, "--set", settings.properties, "PROPERTY=VALUE", "mock: change a device property");
   add_repeatable(app, "--kernel-time", settings.kernel_times, "REGEX=50us", "mock: how long these kernels take");
 }
@@ -83,6 +87,7 @@ struct ToolOptions {
   Comparison comparison;
   std::string output;
   std::optional<std::string> device;
+  ApisOptions apis;
 };
 
 void add_dump_options(CLI::App& app, DumpOptions& options) {
@@ -135,6 +140,12 @@ void add_tools(CLI::App& app, ToolOptions& options, const auto& does) {
       ->type_name("FILE");
   does(exporting, "Example: hiptape export -o app.json app.hiptape",
        [&] { return export_timeline(trace, options.output); });
+
+  CLI::App& covering = *app.add_subcommand("apis", "Say which of HIP's calls, or of a program's, are modelled");
+  covering.add_option("PROGRAM", options.apis.program, "A program or shared library")->type_name("");
+  covering.add_flag("--markdown", options.apis.markdown, "Write the coverage page")
+      ->excludes(covering.add_flag("--json", options.apis.json, "Write JSON"));
+  does(covering, "Example: hiptape apis ./app", [&] { return apis(options.apis); });
 
   CLI::App& listing = *app.add_subcommand("devices", "List the mock's devices, or print one as a profile");
   listing.add_option("DEVICE", options.device, "A name, a profile or a trace")->type_name("");

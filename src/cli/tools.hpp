@@ -27,6 +27,13 @@ struct Comparison {
   bool includes_queries = false;
 };
 
+struct ApisOptions {
+  std::optional<std::string> program;
+  bool json = false;
+  bool markdown = false;
+};
+
+int apis(const ApisOptions& options);
 int info(const std::string& path, bool json);
 int dump(const DumpOptions& options);
 int diff(const std::string& first, const std::string& second, const Comparison& comparison);

@@ -17,6 +17,20 @@ Elf* map_file(const std::string& path) {
   return elf;
 }
 
+// Calls visit(name, symbol, whether it is dynamic).
+void for_each_symbol(Elf* elf, auto visit) {
+  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf, section)) != nullptr;) {
+    GElf_Shdr header;
+    if (!gelf_getshdr(section, &header) || (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM)) continue;
+    Elf_Data* table = elf_getdata(section, nullptr);
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(table, i, &symbol); ++i) {
+      const char* name = elf_strptr(elf, header.sh_link, symbol.st_name);
+      if (name != nullptr) visit(name, symbol, header.sh_type == SHT_DYNSYM);
+    }
+  }
+}
+
 }  // namespace
 
 ElfFile::ElfFile(const std::string& path) : ElfFile(map_file(path)) {}
@@ -47,18 +61,18 @@ std::span<char> ElfFile::section(std::string_view name) const {
 
 std::vector<FunctionSymbol> ElfFile::functions() const {
   std::vector<FunctionSymbol> result;
-  for (Elf_Scn* section = nullptr; (section = elf_nextscn(elf(), section)) != nullptr;) {
-    GElf_Shdr header;
-    if (!gelf_getshdr(section, &header) || (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM)) continue;
-    Elf_Data* table = elf_getdata(section, nullptr);
-    GElf_Sym symbol;
-    for (int i = 0; gelf_getsym(table, i, &symbol); ++i) {
-      if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF || symbol.st_size == 0) continue;
-      if (const char* name = elf_strptr(elf(), header.sh_link, symbol.st_name)) {
-        result.push_back({name, symbol.st_value, symbol.st_value + symbol.st_size});
-      }
-    }
-  }
+  for_each_symbol(elf(), [&](const char* name, const GElf_Sym& symbol, bool) {
+    if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || symbol.st_shndx == SHN_UNDEF || symbol.st_size == 0) return;
+    result.push_back({name, symbol.st_value, symbol.st_value + symbol.st_size});
+  });
+  return result;
+}
+
+std::vector<std::string_view> ElfFile::imports() const {
+  std::vector<std::string_view> result;
+  for_each_symbol(elf(), [&](const char* name, const GElf_Sym& symbol, bool is_dynamic) {
+    if (is_dynamic && symbol.st_shndx == SHN_UNDEF) result.emplace_back(name);
+  });
   return result;
 }
 

@@ -29,6 +29,7 @@ class ElfFile {
   Dwarf* dwarf() const { return dwarf_.get(); }  // null without debug information
   std::span<char> section(std::string_view name) const;
   std::vector<FunctionSymbol> functions() const;  // from both symbol tables
+  std::vector<std::string_view> imports() const;  // its undefined dynamic symbols
 
  private:
   struct Close {

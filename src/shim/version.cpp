@@ -2,6 +2,7 @@
 
 #include <link.h>
 
+#include "device/support/format.hpp"
 #include "src/shim/session.hpp"
 
 namespace hiptape {
@@ -42,6 +43,10 @@ int needs_later_hip_5(dl_phdr_info* object, std::size_t, void*) {
 HipVersion choose_version(const Settings& settings) {
   const int major = major_of(kStandInVersion);
   if (major_of(settings.hip_version) == major) return settings.hip_version;
+  if (settings.hip_version != 0 && settings.mode != Mode::replay) {
+    throw Failure("--hip-version names a release of HIP {}, and the program is for HIP {}",
+                  major_of(settings.hip_version), major);
+  }
   return major == 5 && dl_iterate_phdr(needs_later_hip_5, nullptr) != 0 ? kLastHip5 : kStandInVersion;
 }
 
