@@ -109,6 +109,28 @@ TEST(Apis, NameWhatAProgramNeedsAndIsNotModelled) {
   EXPECT_TRUE(refused(hiptape({"apis", scratch("absent")}), 125, "No such file"));
 }
 
+// A call that traces hold has to be in the tests' trace, and any other among their imports.
+TEST(Apis, EveryModelledCallOfHip6IsReachedByTheApiTests) {
+  const Command mock{"--device", "mi210", "--device-count", "2", "--kernel-time", "^slow$=10ms"};
+  ASSERT_EQ(record(scratch("trace"), {program("api_tests"), "--gtest_brief=1"}, mock).status, 0);
+  Names reached;
+  for (const std::string& line : lines_of(hiptape({"dump", "--json", scratch("trace")}).out)) {
+    const std::string name = json::parse(line).value("api", "");
+    reached.insert(name.substr(0, name.find("_spt")));
+  }
+  const json imports = apis({program("api_tests")});
+  for (const json& api : imports["apis"]) {
+    if (api["recorded"] == false) reached.insert(api["call"].get<std::string>());
+  }
+  Names modelled;
+  const json all = apis();
+  for (const json& api : all["apis"]) {
+    const bool is_linked = std::ranges::count(api["libraries"], "libamdhip64.so.6") > 0 || api["family"] == "smi";
+    if (is_linked && api["support"] == "modelled") modelled.insert(api["call"].get<std::string>());
+  }
+  EXPECT_THAT(modelled - reached, IsEmpty());
+}
+
 // The parameter says whether a real library lies in the folder that the program looks in. It is HIP 7's.
 class Loader : public testing::TestWithParam<bool> {
  protected:
