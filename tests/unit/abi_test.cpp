@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "device/api/abi_arrays.hpp"
+#include "device/api/graph_abi.hpp"
 
 namespace hiptape {
 namespace {
@@ -77,7 +78,21 @@ using ThisCopy3D = std::conditional_t<HIP_VERSION_MAJOR >= 6, DriverCopy3D, OldD
 STRUCT(DriverCopy2D, hip_Memcpy2D, COPY_2D);
 STRUCT(ThisCopy3D, HIP_MEMCPY3D, COPY_2D SIDES(Z) SIDES(LOD) SIDES(Height) SAME(Depth));
 
+STRUCT(AccessDescription, hipMemAccessDesc, SAME(location) SAME(flags));
+STRUCT(PoolProperties, hipMemPoolProps, SAME(allocType) SAME(handleTypes) SAME(location) SAME(win32SecurityAttributes));
+STRUCT(KernelNodeParams, hipKernelNodeParams,
+       SAME(blockDim) SAME(extra) SAME(func) SAME(gridDim) SAME(kernelParams) SAME(sharedMemBytes));
+STRUCT(MemsetParams, hipMemsetParams, SAME(dst) SAME(elementSize) SAME(height) SAME(pitch) SAME(value) SAME(width));
+STRUCT(HostNodeParams, hipHostNodeParams, SAME(fn) SAME(userData));
+using ThisAllocation = std::conditional_t<(kVersion < hip_version(5, 3)), OldAllocationProperties, AllocationProperties>;
+STRUCT(ThisAllocation, hipMemAllocationProp,
+       SAME(type) SAME(requestedHandleType) SAME(location) SAME(win32HandleMetaData));
+
 #if HIP_VERSION_MAJOR >= 6
+STRUCT(AllocNodeParams, hipMemAllocNodeParams,
+       SAME(poolProps) SAME(accessDescs) SAME(accessDescCount) SAME(bytesize) SAME(dptr));
+STRUCT(InstantiateParams, hipGraphInstantiateParams, SAME(errNode_out) SAME(flags) SAME(result_out) SAME(uploadStream));
+STRUCT(NodeParams, hipGraphNodeParams, SAME(type) SAME(kernel) SAME(memcpy) SAME(memset) SAME(alloc) SAME(reserved2));
 STRUCT(FunctionLaunchParams, hipFunctionLaunchParams,
        SAME(function) AS(gridDim.x, gridDimX) AS(blockDim.z, blockDimZ) SAME(sharedMemBytes) SAME(hStream)
        SAME(kernelParams));
