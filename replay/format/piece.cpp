@@ -18,7 +18,8 @@ template <std::size_t Stride>
   }
 }
 
-void interleave(const std::byte* const* planes, PieceStride stride, MutableBytes target) {
+[[gnu::target_clones("avx2", "default")]] void interleave(const std::byte* const* planes, PieceStride stride,
+                                                          MutableBytes target) {
   if (stride == 2) return interleave<2>(planes, target);
   if (stride == 4) return interleave<4>(planes, target);
   if (stride == 8) return interleave<8>(planes, target);

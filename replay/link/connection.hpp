@@ -51,8 +51,14 @@ class Connection {
     const std::size_t size = words.size() + 1;
     if (written_ + size > write_limit_ || start + size > Ring::kWords) [[unlikely]]
       return send_slowly(topic, words, {});
-    out_.words[start] = head(topic, words.size());
-    std::memcpy(&out_.words[start + 1], words.data(), words.size_bytes());
+    Word* next = &out_.words[start];
+    // The reader's processor had these lines last, and the program's next lock would wait for them.
+    for (std::size_t ahead = 0; ahead < size; ahead += kWordsPerLine) {
+      asm("prefetchw %c1(%0)" : : "r"(next + ahead), "i"(kPrefetchDistance));
+    }
+    *next = head(topic, words.size());
+    // Word by word, as they have just been written: a wider load would stall until those stores are done.
+    for (const volatile Word& word : words) *++next = word;
     out_.written.store(written_ += size, std::memory_order_release);
   }
 
@@ -70,6 +76,9 @@ class Connection {
   bool peer_has_gone() const { return peer_has_gone_; }
 
  private:
+  static constexpr std::size_t kWordsPerLine = 8;
+  static constexpr int kPrefetchDistance = 512;  // Bytes.
+
   static constexpr Word head(Topic topic, std::size_t size) { return static_cast<Word>(topic) | size << 8; }
 
   void put(Bytes whole_words);

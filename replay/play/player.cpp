@@ -151,20 +151,26 @@ bool Player::take_required(Tape& tape, PlayingLane& lane, const Attempt& attempt
 // Another thread may have made the call in the recording: whichever came first to a call_once, or to a job queue.
 // False if another thread has left the trace meanwhile.
 bool Player::find_required(Tape& tape, const Attempt& attempt) {
-  if (tape.lane != nullptr && take_required(tape, *tape.lane, attempt)) return true;
   if (tape.own_lane != nullptr && take_required(tape, *tape.own_lane, attempt)) return true;
-  const bool in_callback = tape.own_lane != nullptr && tape.own_lane->info.is_callbacks;
-  for (Patience patience; !in_callback && !has_left_;) {
+  if (tape.lane != tape.own_lane && take_required(tape, *tape.lane, attempt)) return true;
+
+  // Other threads may yet bring the call to the front of a lane, or end the process, as they did in the recording.
+  // That is unlikely if the main thread made all the recorded calls.
+  const auto is_anothers = [&](const PlayingLane& lane) {
+    return &lane != tape.own_lane && lane.info.required_end > 0;
+  };
+  const bool is_alone = hiptape_thread.key == 0 && std::ranges::none_of(process_->lanes, is_anothers);
+  Patience patience(is_alone ? Patience::kUsual / 10 : Patience::kUsual);
+  for (bool goes_on = tape.own_lane == nullptr || !tape.own_lane->info.is_callbacks; goes_on && !has_left_;) {
+    // Read first, so that one more search follows the last other thread's end.
+    const bool has_company = hiptape_process.program_threads > 1;
     std::size_t searched = 0;
     for (PlayingLane& lane : process_->lanes) {
       if (lane.info.is_callbacks || !lane.has_required_left()) continue;
       if (take_required(tape, lane, attempt)) return true;
       if (&lane != tape.own_lane && ++searched == kMaxLanesSearched) break;
     }
-    // Others may yet bring the call to the front of a lane, or end the process, as they did in the recording.
-    const bool has_company = hiptape_process.program_threads > 1;
-    const bool may_outlive_main = hiptape_thread.key != 0 && (tape.own_lane == nullptr || !tape.own_lane->info.ended);
-    if (!has_company || (searched == 0 && tape.lane == tape.own_lane && !may_outlive_main) || !patience.pause()) break;
+    goes_on = has_company && patience.pause();
   }
   if (has_left_) return false;
   find_no_record(tape, attempt);
@@ -199,6 +205,12 @@ void Player::answer_query(Tape& tape, Call& call) {
     write_outputs(tape.taken.record(), call, false);
     runtime_.note_result(call);
   } else {
+    // Past the end of a trace that was cut, the model would be making up what the GPU said.
+    const auto has_records_left = [&] {
+      const std::scoped_lock lock(tape.lane->mutex);
+      return tape.lane->first_untaken().has_value();
+    };
+    if (!process_->directory.ending && (tape.lane == nullptr || !has_records_left())) end_as_recorded(tape);
     runtime_.call(call);
     if (call.error() != Error::Success) return;
     if (api.is(trait::Poll)) deliver_next_wait(tape);

@@ -16,8 +16,6 @@ class PieceEncoder {
   static constexpr std::size_t kMaxStoredSize = kPieceSize + 64;
 
  private:
-  std::size_t encode(Bytes piece, PieceStride stride, MutableBytes target);
-
   std::unique_ptr<ZSTD_CCtx_s, std::size_t (*)(ZSTD_CCtx_s*)> context_;
   Buffer planes_;
 };

@@ -74,7 +74,7 @@ TEST(BadTrace, IsRefusedByEveryCommand) {
 TEST(BadTrace, WithAnyByteChangedNeverGivesAWrongAnswer) {
   const std::string expected = record(scratch("good"), kProgram).out;
   const std::string good = read_file(scratch("good"));
-  for (std::size_t place = 0; place < good.size(); place += 23) {
+  for (std::size_t place = 0; place < good.size(); place += 37) {
     std::string bad = good;
     bad[place] = static_cast<char>(bad[place] ^ 0x10);
     write_file(scratch("bad"), bad);

@@ -96,7 +96,8 @@ TEST(Crash, BySigkillLosesNoCall) {
   // As when the signal came from outside.
   const Outcome replayed = replay(scratch("trace"), scenario({"dies"}));
   EXPECT_EQ(replayed.out, "5\n");
-  EXPECT_TRUE(refused(replayed, 128 + SIGKILL, "the recording ends here"));
+  EXPECT_EQ(replayed.status, 128 + SIGKILL);
+  EXPECT_THAT(replayed.err, HasSubstr("the recording ends here"));
 }
 
 TEST(Crash, InsideACallLeavesThatCallInTheTrace) {

@@ -125,7 +125,12 @@ Error enqueue_launch(Caller& caller, Stream& stream, const Launch& launch) {
 }
 
 Error __hipPushCallConfiguration(Caller& caller, Dim3 grid, Dim3 block, std::uint64_t shared_bytes, Handle stream) {
-  caller.thread.configurations.push_back({grid, block, shared_bytes, stream});
+  // In place: copying a temporary would stall on its fresh stores.
+  LaunchConfiguration& configuration = caller.thread.configurations.emplace_back();
+  configuration.grid = grid;
+  configuration.block = block;
+  configuration.shared_bytes = shared_bytes;
+  configuration.stream = stream;
   return Success;
 }
 
