@@ -17,6 +17,7 @@ target_link_libraries(hiptape_test_support PUBLIC GTest::gmock GTest::gtest_main
 
 add_subdirectory(programs)
 add_subdirectory(api)
+add_subdirectory(unit)
 add_subdirectory(hostile)
 add_subdirectory(testing)
 

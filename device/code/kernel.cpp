@@ -27,11 +27,11 @@ Bytes KernelArguments::extra_buffer() const {
           std::min<std::size_t>(load<std::size_t>(extra_[3]), Kernel::kMaxArgumentBytes)};
 }
 
-std::size_t KernelArguments::packed_size(const Kernel& kernel) const {
+[[gnu::hot]] std::size_t KernelArguments::packed_size(const Kernel& kernel) const {
   return kernel.arguments.empty() ? extra_buffer().size() : kernel.argument_bytes;
 }
 
-void KernelArguments::pack(const Kernel& kernel, std::byte* block) const {
+[[gnu::hot]] void KernelArguments::pack(const Kernel& kernel, std::byte* block) const {
   if (params_ != nullptr) {
     void** next = params_;
     for (const KernelArgument& argument : kernel.arguments) {

@@ -75,8 +75,9 @@ Metadata read_metadata(Bytes note) try {
   // No container can have more elements than the note has bytes.
   const std::size_t most = note.size();
   const auto refer_to_note = [](msgpack::type::object_type, std::size_t, void*) { return true; };
-  const msgpack::object_handle root = msgpack::unpack(as_text(note).data(), note.size(), refer_to_note, nullptr,
-                                                      msgpack::unpack_limit(most, most, most, most, most, kMaxDepth));
+  const msgpack::object_handle root =
+      msgpack::unpack(reinterpret_cast<const char*>(note.data()), note.size(), refer_to_note, nullptr,
+                      msgpack::unpack_limit(most, most, most, most, most, kMaxDepth));
   Metadata metadata;
   for (const auto& [key, value] : entries(root.get())) {
     if (text(key) == "amdhsa.target") metadata.target = text(value).substr(text(value).find("-gfx") + 1);

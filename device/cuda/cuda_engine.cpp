@@ -331,7 +331,7 @@ class CudaEngine final : public Engine {
 
   // The same for one that may wait for the GPU, and so for a callback, which may need that lock.
   template <class DriverCall>
-  Error unlocked(int device, DriverCall call) {
+  Error unlocked(int device, const DriverCall& call) {
     enter(device);
     runtime_->mutex.unlock();
     Result result{};

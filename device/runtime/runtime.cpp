@@ -50,7 +50,7 @@ Runtime::Runtime(RuntimeOptions runtime_options, std::unique_ptr<Engine> engine)
 
 Runtime::~Runtime() = default;
 
-void Runtime::call(Call& call) {
+[[gnu::hot]] void Runtime::call(Call& call) {
   const Api& api = call.api;
   Caller caller{*this, call, *call.thread, {mutex, std::defer_lock}};
   if (!api.is(trait::Unlocked)) caller.lock.lock();
@@ -119,7 +119,7 @@ bool Runtime::resolve(Function& function, int device) {
   return function.kernel != nullptr;
 }
 
-const Function* Runtime::find_function(ThreadState& thread, Kind kind, Word key) {
+[[gnu::hot]] const Function* Runtime::find_function(ThreadState& thread, Kind kind, Word key) {
   ThreadState::KnownKernel& known = thread.known_kernels[(key * 0x9e37'79b9'7f4a'7c15) >> 58];
   const std::uint64_t generation = program.generation();
   if (known.key == key && known.generation == generation) return known.function;

@@ -31,7 +31,11 @@ class InputEncoder {
       if (param.pass == Pass::value) {
         *next++ = canonical(param.fields[0].kind, *arg);
       } else if (param.pass == Pass::copy) {
-        for (const Field& field : param.fields) *next++ = canonical(field.kind, field.read(pointer_to(*arg)));
+        for (const Field& field : param.fields) {
+          const bool is_dimension = field.kind == Kind::natural && field.size == sizeof(std::uint32_t);
+          *next++ = is_dimension ? load<std::uint32_t>(pointer_to(*arg + field.offset))
+                                 : canonical(field.kind, field.read(pointer_to(*arg)));
+        }
       } else {
         *next++ = *arg != 0 ? 1 : 0;
         has_notes |= *arg != 0 && param.pass != Pass::out;
@@ -126,7 +130,7 @@ class InputEncoder {
 
 }  // namespace
 
-void encode_inputs(const Call& call, Runtime& runtime, NameListener& names, Words& words) {
+[[gnu::hot]] void encode_inputs(const Call& call, Runtime& runtime, NameListener& names, Words& words) {
   InputEncoder(call, runtime, names, words).run();
 }
 

@@ -103,7 +103,9 @@ bool Connection::fill_inbox(std::size_t wanted, std::optional<Nanoseconds> timeo
     const Word read = in_.read.load(std::memory_order_relaxed);
     const bool was_closed = peer_has_gone_ || in_.writer_closed;
     const Word available = in_.written.load() - read;
-    if (available > 0) {
+    // A reader that kept up word for word would take each cache line from under the writer's hands.
+    const Word worth_reading = timeout && waited == 0 && !was_closed ? kReadAtOnce : 1;
+    if (available >= worth_reading) {
       const std::size_t start = read % Ring::kWords;
       const std::size_t count =
           std::min({available, Ring::kWords - start, std::max(kReadAtOnce, wanted - inbox_.size())});
@@ -118,7 +120,8 @@ bool Connection::fill_inbox(std::size_t wanted, std::optional<Nanoseconds> timeo
     } else if (timeout && waited >= *timeout) {
       return false;
     } else {
-      in_.reader.wait(kNap, [&] { return in_.written.load() != read || in_.writer_closed || !peer_is_alive_(); });
+      in_.reader.wait(
+          kNap, [&] { return in_.written.load() - read >= worth_reading || in_.writer_closed || !peer_is_alive_(); });
       waited += kNap;
     }
   }

@@ -27,7 +27,7 @@ RecordingLane::RecordingLane(Arena& arena, ProcessId process, Word thread_key, b
   connection_.send(Topic::lane, {{id_, process, thread_key, to_word(is_callbacks)}});
 }
 
-void RecordingLane::begin(const Call& call, Runtime& runtime) {
+[[gnu::hot]] void RecordingLane::begin(const Call& call, Runtime& runtime) {
   encode_inputs(call, runtime, *this, words_);
   stamp(words_[Record::kStart], words_[Record::kDuration]);
   connection_.send(Topic::call_begun, words_.span());
@@ -36,7 +36,7 @@ void RecordingLane::begin(const Call& call, Runtime& runtime) {
   open_ = true;
 }
 
-void RecordingLane::end(const Call& call) {
+[[gnu::hot]] void RecordingLane::end(const Call& call) {
   // A text's address means nothing later; its note holds the text.
   words_[CallEnded::kResult] = call.api.returns == Returns::text ? 0 : call.result;
   words_[CallEnded::kFlags] = call.unmodelled ? Word{Record::kUnmodelled} : 0;
@@ -71,7 +71,7 @@ void RecordingLane::add_data(Rows rows) {
   }
 }
 
-void RecordingLane::named(const Kernel& kernel) {
+[[gnu::hot]] void RecordingLane::named(const Kernel& kernel) {
   const Word key = kernel.identity ^ kernel.code_digest;
   if (std::exchange(last_named_, key) == key || !named_.insert(key).second) return;
   connection_.send(Topic::kernel, message_of(kernel).span());

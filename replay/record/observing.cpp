@@ -111,7 +111,7 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Fill& fill)
 }
 
 // The allocations that the launch hands to its kernel. Empty if none of them can lead to a region.
-std::vector<Reach::Node> Recorder::argument_nodes(const Launch& launch) {
+[[gnu::hot]] std::vector<Reach::Node> Recorder::argument_nodes(const Launch& launch) {
   const Kernel& kernel = *launch.function->kernel;
   packed_arguments_.assign(words_for(launch.arguments.packed_size(kernel)), 0);
   launch.arguments.pack(kernel, reinterpret_cast<std::byte*>(packed_arguments_.data()));
@@ -129,8 +129,13 @@ std::vector<Reach::Node> Recorder::argument_nodes(const Launch& launch) {
   return nodes;
 }
 
-void Recorder::enqueuing(Caller& caller, const Stream& stream, const Launch& launch) {
-  Tape* tape = regions_.empty() ? nullptr : open_tape(caller);
+[[gnu::hot]] void Recorder::enqueuing(Caller& caller, const Stream& stream, const Launch& launch) {
+  if (!regions_.empty()) expose_reachable(caller, stream, launch);
+}
+
+[[gnu::hot, gnu::noinline]] void Recorder::expose_reachable(const Caller& caller, const Stream& stream,
+                                                            const Launch& launch) {
+  Tape* tape = open_tape(caller);
   if (tape == nullptr) return;
   const std::vector<Reach::Node> given = argument_nodes(launch);
   if (given.empty()) return;

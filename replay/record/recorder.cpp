@@ -69,7 +69,7 @@ std::unique_ptr<RecordingLane> Recorder::open_lane(Word thread_key, bool is_call
 }
 
 // Null once recording has stopped.
-Recorder::Tape* Recorder::tape_of(ThreadState& thread) {
+[[gnu::hot]] Recorder::Tape* Recorder::tape_of(ThreadState& thread) {
   if (stopped_.load(std::memory_order_relaxed)) return nullptr;
   if (!thread.tape) thread.tape = std::make_shared<Tape>();
   Tape& tape = attached<Tape>(thread.tape);
@@ -87,7 +87,12 @@ void Recorder::stop(const Failure& failure) {
   if (arena_.conclude(Verdict::failure)) say("recording stops here: {}", failure.what());
 }
 
-void Recorder::call(Call& call) {
+// Between two launches a real driver has emptied the caches. Marking this path hot puts it on few pages.
+[[gnu::hot]] void Recorder::call(Call& call) {
+  call.api.is(trait::Local) && !call.api.has_callback ? device_->call(call) : record(call);
+}
+
+[[gnu::hot, gnu::noinline]] void Recorder::record(Call& call) {
   Tape* tape = call.api.is(trait::Local) ? nullptr : tape_of(*call.thread);
   if (tape == nullptr) {
     device_->call(call);
@@ -100,7 +105,7 @@ void Recorder::call(Call& call) {
   Callback* callback = call.api.has_callback ? wrap_callback(call) : nullptr;
   const OutputWatch outputs(call);
   device_->call(call);
-  outputs.add_notes(lane.notes());
+  if (call.api.has_outputs || call.api.returns == Returns::text) outputs.add_notes(lane.notes());
   if (callback != nullptr) release_callback(callback, call.error() == Error::Success);
   if (!tape->uploads.empty() || !tape->awaited.empty() || !tape->pageable_downloads.empty()) settle(*tape, call);
   try {

@@ -53,6 +53,7 @@ class Recorder final : public Device, public ClockListener, private Observer {
   };
 
   // recorder.cpp: calls and clocks.
+  void record(Call& call);
   Tape* tape_of(ThreadState& thread);
   std::unique_ptr<RecordingLane> open_lane(Word thread_key, bool is_callbacks);
   void announce_process();
@@ -83,6 +84,7 @@ class Recorder final : public Device, public ClockListener, private Observer {
   std::vector<Reach::Node> argument_nodes(const Launch& launch);
   template <class Scope>
   void await(const Caller& caller, const Scope& scope);
+  void expose_reachable(const Caller& caller, const Stream& stream, const Launch& launch);
   void expose(RecordingLane& lane, Reach::Node node, Region& region);
 
   // callbacks.cpp.

@@ -17,7 +17,7 @@ class Allowance {
 
   // Throws Failure, and spends nothing, if that would pass the limit.
   void spend(std::uint64_t bytes) {
-    if ((spent_ += bytes) <= limit_) return;
+    if (spent_.fetch_add(bytes) + bytes <= limit_) return;
     refund(bytes);
     throw Failure("{} is too large: its {} would pass the limit of {} for a file of its size", file_.path(), subject_,
                   size_text(limit_));

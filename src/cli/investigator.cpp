@@ -37,7 +37,7 @@ std::vector<ArgumentLayout> Investigator::argument_layouts(const KernelQuestion&
   std::vector<ArgumentLayout> layouts;
   for (const debug::ArgumentType& type : debug_info_.kernel_arguments(question.kernel.name, sizes, question.modules)) {
     layouts.push_back({type.name, {}, type.assumed_empty});
-    for (const debug::ByteUse use : type.bytes) layouts.back().bytes += use_of(use);
+    for (const debug::ByteUse use : type.bytes) layouts.back().bytes += static_cast<char>(use_of(use));
   }
   return layouts;
 }

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <zstd.h>
 
 #include <fstream>
 #include <iterator>
@@ -101,6 +102,22 @@ TEST_F(Modules, LoadFromMemoryAndHaveTheirOwnVariables) {
   EXPECT_EQ(hipModuleLoad(&handle, "/no/such/file"), FileNotFound);
   EXPECT_EQ(hipModuleLoadData(&handle, text_bytes("this is not code, nor a bundle of it").data()), InvalidImage);
   for (const Handle module : {first, second}) EXPECT_EQ(hipModuleUnload(module), Success);
+}
+
+TEST_F(Modules, LoadFromCompressedBundlesOfEachVersion) {
+  std::ifstream file(kModulePath, std::ios::binary);
+  const std::string plain(std::istreambuf_iterator<char>(file), {});
+  for (const auto& [version, header_size] : {std::pair('\1', 20U), std::pair('\2', 24U), std::pair('\3', 32U)}) {
+    std::string image = {'C', 'C', 'O', 'B', version, 0, 1, 0};
+    image.resize(header_size + plain.size());
+    image.resize(header_size + ZSTD_compress(&image[header_size], plain.size(), plain.data(), plain.size(), 1));
+    const Handle module = made(hipModuleLoadData, text_bytes(image).data());
+    EXPECT_EQ(made(hipFuncGetAttribute, 0, made(hipModuleGetFunction, module, "bounded")), 128);
+    EXPECT_EQ(hipModuleUnload(module), Success);
+    image[header_size] = 'x';
+    Handle damaged{};
+    EXPECT_EQ(hipModuleLoadData(&damaged, text_bytes(image).data()), InvalidImage);
+  }
 }
 
 using Kernels = HipTest;

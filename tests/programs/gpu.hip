@@ -274,7 +274,8 @@ void out_of_memory() {
   for (; hipMalloc(&values, size) != hipSuccess; size /= 2) {
     std::printf("%zu MiB: %s\n", size >> 20, hipGetErrorName(hipGetLastError()));
   }
-  int* last = values + size / sizeof(int) - kCount;
+  const std::size_t count = size / sizeof(int);
+  int* last = values + (count - kCount);
   CHECK(hipMemset(last, 0, kCount * sizeof(int)));
   add<<<kGrid, kBlock>>>(last, 4);
   std::vector<int> host(kCount);

@@ -156,6 +156,16 @@ void lasts() {
   std::puts("finished");
 }
 
+// Prints its process id, then a dot for each launch that has returned, until it is killed.
+void counts() {
+  CHECK(hipInit(0));
+  std::printf("%d\n", getpid());
+  std::fflush(stdout);
+  do {
+    work<<<1, 1>>>(nullptr);
+  } while (write(STDOUT_FILENO, ".", 1) == 1);
+}
+
 void downloads() {
   std::vector<float> values(1 << 20);
   std::minstd_rand engine(1);  // NOLINT(bugprone-random-generator-seed): the same data on every run.
@@ -186,8 +196,8 @@ void unmodelled() { std::printf("%s\n", hipGetErrorName(hipGraphicsUnregisterRes
 }  // namespace
 
 int main(int count, char** words) {
-  return run_scenario(
-      count, words,
-      {SCENARIO(huge), SCENARIO(clocks), SCENARIO(timed_waits), SCENARIO(readiness), SCENARIO(leaf), SCENARIO(children),
-       SCENARIO(dies), SCENARIO(lasts), SCENARIO(downloads), SCENARIO(describes), SCENARIO(unmodelled)});
+  return run_scenario(count, words,
+                      {SCENARIO(huge), SCENARIO(clocks), SCENARIO(timed_waits), SCENARIO(readiness), SCENARIO(leaf),
+                       SCENARIO(children), SCENARIO(dies), SCENARIO(lasts), SCENARIO(counts), SCENARIO(downloads),
+                       SCENARIO(describes), SCENARIO(unmodelled)});
 }

@@ -1,4 +1,9 @@
 // Uses Debian's librocrand, whose kernels are in its own fat binary.   random COUNT
+// HIP 5.2's hip_fp16.h, which rocRAND includes, uses two builtins that clang-tidy's newer clang has dropped.
+#ifdef __clang_analyzer__
+#define __llvm_amdgcn_rcp_f16(x) (x)
+#define __llvm_amdgcn_rcp_2f16(x) (x)
+#endif
 #include <rocrand/rocrand.h>
 
 #include <vector>

@@ -9,12 +9,12 @@
 #include <cstring>
 #include <initializer_list>
 
-#define CHECK(call)                                                   \
-  do {                                                                \
-    if (const hipError_t error = (call); error != hipSuccess) {       \
-      std::printf("line %d: %s\n", __LINE__, hipGetErrorName(error)); \
-      std::exit(2);                                                   \
-    }                                                                 \
+#define CHECK(call)                                             \
+  do {                                                          \
+    if (const hipError_t error = (call); error != hipSuccess) { \
+      std::printf("%s: %s\n", #call, hipGetErrorName(error));   \
+      std::exit(2);                                             \
+    }                                                           \
   } while (false)
 
 inline char** command_line;
