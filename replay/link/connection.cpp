@@ -84,8 +84,10 @@ void Connection::put(Bytes whole_words) {
 
 bool Connection::make_room() {
   out_.written.store(written_);
-  if (written_ > 0) out_.reader.ring();
   const auto room = [&] { return out_.read.load() + Ring::kWords - written_; };
+  // Waking a thread on an idle processor can cost the writer tens of microseconds. A reader that has just had work
+  // looks again soon enough by itself.
+  if (room() <= Ring::kWords / 2) out_.reader.ring();
   while (room() < kWakeEvery) {
     peer_has_gone_ = peer_has_gone_ || out_.reader_closed || !peer_is_alive_();
     if (peer_has_gone_) return false;
