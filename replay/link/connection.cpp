@@ -6,6 +6,7 @@ namespace {
 constexpr std::size_t kWakeEvery = Ring::kWords / 4;
 constexpr std::size_t kReadAtOnce = Ring::kWords / 16;  // Keeps the inbox in the cache.
 constexpr Nanoseconds kNap = 20 * kMillisecond;         // Between looks at a quiet ring.
+constexpr Nanoseconds kShortNap = 2 * kMillisecond;
 
 std::size_t claim_channel(Arena& arena) {
   for (std::size_t channel = 0; channel < Arena::kChannels; ++channel) {
@@ -122,9 +123,10 @@ bool Connection::fill_inbox(std::size_t wanted, std::optional<Nanoseconds> timeo
     } else if (timeout && waited >= *timeout) {
       return false;
     } else {
+      const Nanoseconds nap = waited < kNap ? kShortNap : kNap;
       in_.reader.wait(
-          kNap, [&] { return in_.written.load() - read >= worth_reading || in_.writer_closed || !peer_is_alive_(); });
-      waited += kNap;
+          nap, [&] { return in_.written.load() - read >= worth_reading || in_.writer_closed || !peer_is_alive_(); });
+      waited += nap;
     }
   }
   return true;

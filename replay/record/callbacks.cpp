@@ -88,7 +88,7 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const HostCall& c
 
   Callback::Run run{lane, ++lane->enqueued, {}, tape->lane->id(), std::make_shared<Mark>()};
   tracks_.cover(run.finished_before, stream);
-  run.track = tracks_.add_callback(stream, run.end);
+  run.track = tracks_.add_callback(stream, tape->lane->issuer(), run.end);
   add_note(tape->lane->notes(), note::CallbackEnqueued{lane->lane->id(), run.number});
   auto& callback = *static_cast<Callback*>(call.user_data);
   callback.runs.push_back(std::move(run));
@@ -124,7 +124,7 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   lane.add_after({run.enqueuer, arena_.lanes[run.enqueuer].position.load(std::memory_order_relaxed)});
   lane.add_after(tracks_.last_callback_end);
   lane.add_after(tracks_.last_patch);
-  if (status == Error::Success) tracks_.settle(run.finished_before, lane, runtime_.memory);
+  if (status == Error::Success) tracks_.settle(run.finished_before, {}, lane, runtime_.memory);
   lane.end(entry);
   lock.unlock();
 

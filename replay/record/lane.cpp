@@ -43,7 +43,7 @@ RecordingLane::RecordingLane(Arena& arena, ProcessId process, Word thread_key, b
   stamp(words_[CallEnded::kTimestamp], words_[CallEnded::kSkippedTime]);
   if (words_.size() > Record::kMaxWords / 2) throw Failure("{} moved more data than a trace can hold", call.api.name);
   connection_.send(Topic::call_ended, words_.span());
-  position_.store(position_of(index_++, Stage::done), std::memory_order_relaxed);
+  position_.store(position_of(index_++, Stage::done), std::memory_order_release);
   open_ = false;
 }
 

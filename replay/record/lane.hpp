@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <thread>
 #include <unordered_set>
 
 #include "replay/capture/encoding.hpp"
@@ -15,6 +16,18 @@ struct Mark {
   LaneId lane = 0;
   Word position = 0;
   bool operator==(const Mark&) const = default;
+};
+
+// A call that gave a stream work. The model hears of the work before the real runtime does, so until the call has
+// returned, a wait on another thread may not include it.
+struct Issuer {
+  const std::atomic<Word>* progress = nullptr;
+  Word done = 0;
+  std::thread::id thread;
+
+  bool is_under_way() const { return progress != nullptr && progress->load(std::memory_order_acquire) < done; }
+  bool is_under_way_elsewhere() const { return is_under_way() && thread != std::this_thread::get_id(); }
+  bool operator==(const Issuer&) const = default;
 };
 
 // The pieces that this process has sent.
@@ -44,6 +57,7 @@ class RecordingLane final : public NameListener {
   bool is_open() const { return open_; }  // Between begin and end.
   bool is_unheard() const { return connection_.peer_has_gone(); }
   Mark mark(Stage stage) const { return {id_, position_of(index_, stage)}; }
+  Issuer issuer() const { return {&position_, mark(Stage::done).position, std::this_thread::get_id()}; }
 
   void begin(const Call& call, Runtime& runtime);
   Words& notes() { return words_; }

@@ -74,7 +74,7 @@ void Recorder::add_transfer(const Caller& caller, Tape& tape, const Stream& stre
   // A copy call waits for a pageable destination. A graph's copy does not.
   if (to.is_pageable() && caller.call.api.family != Family::graph)
     return tape.pageable_downloads.push_back(std::move(transfer));
-  tracks_.add(stream, std::move(transfer));
+  tracks_.add(stream, lane.issuer(), std::move(transfer));
 }
 
 void Recorder::enqueuing(Caller& caller, const Stream& stream, const Copy& copy) {
@@ -147,7 +147,7 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Fill& fill)
     if (!seen.insert(node).second) continue;
     if (const auto region = regions_.find(node); region != regions_.end()) {
       expose(lane, node, *region->second);
-      tracks_.add_kernel(stream, region->second);
+      tracks_.add_kernel(stream, lane.issuer(), region->second);
     }
     reach_.for_each_successor(node, lane.id(), [&](Reach::Node next) { frontier.push_back(next); });
   }
@@ -197,7 +197,9 @@ void Recorder::ordering(const Stream& stream, const Stream& after) {
 template <class Scope>
 void Recorder::await(const Caller& caller, const Scope& scope) {
   Tape* tape = tracks_.empty() ? nullptr : open_tape(caller);
-  if (tape != nullptr) tracks_.cover(tape->awaited, scope);
+  if (tape == nullptr) return;
+  tracks_.cover(tape->awaited, scope);
+  if (!tape->awaited.empty()) tracks_.add_racers(tape->racers);
 }
 
 void Recorder::awaiting(Caller& caller, const Stream& stream) { await(caller, stream); }

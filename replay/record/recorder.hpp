@@ -43,6 +43,7 @@ class Recorder final : public Device, public ClockListener, private Observer {
     std::vector<Upload> uploads;
     std::vector<Transfer> pageable_downloads;
     Frontier awaited;
+    std::vector<Issuer> racers;
   };
 
   // What a fork does not pass on.

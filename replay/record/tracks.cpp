@@ -16,7 +16,24 @@ std::pair<TrackId, Tracks::Track&> Tracks::track_of(const Stream& stream) {
   return {id, track};
 }
 
-void Tracks::add(const Stream& stream, Transfer transfer) {
+Word Tracks::next_number(Track& track, const Issuer& issuer) {
+  if (std::exchange(track.last_issuer, issuer) != issuer) {
+    track.count_before_last_issuer = track.count;
+    std::erase_if(issuers_, [](const Issuer& earlier) { return !earlier.is_under_way(); });
+    issuers_.push_back(issuer);
+  }
+  return ++track.count;
+}
+
+Word Tracks::issued_count(const Track& track) {
+  return track.last_issuer.is_under_way_elsewhere() ? track.count_before_last_issuer : track.count;
+}
+
+void Tracks::add_racers(std::vector<Issuer>& racers) const {
+  std::ranges::copy_if(issuers_, std::back_inserter(racers), &Issuer::is_under_way_elsewhere);
+}
+
+void Tracks::add(const Stream& stream, const Issuer& issuer, Transfer transfer) {
   if (transfer.region) {
     ++transfer.region->transfers;
     if (!transfer.download) ++transfer.region->local_copies;
@@ -24,20 +41,22 @@ void Tracks::add(const Stream& stream, Transfer transfer) {
     ++pageable_transfers_;
   }
   Track& track = track_of(stream).second;
-  track.items.push_back({++track.count, std::move(transfer), nullptr});
+  track.items.push_back({next_number(track, issuer), issuer, std::move(transfer), nullptr});
 }
 
-void Tracks::add_kernel(const Stream& stream, const std::shared_ptr<Region>& region) {
+void Tracks::add_kernel(const Stream& stream, const Issuer& issuer, const std::shared_ptr<Region>& region) {
   Track& track = track_of(stream).second;
-  const Word number = ++track.count;
+  const Word number = next_number(track, issuer);
   const auto [entry, is_new] = track.launches.try_emplace(region->name(), Launches{region, number, number});
   entry->second.last = number;
+  std::erase_if(entry->second.issuers, [&](const Issuer& earlier) { return earlier.progress == issuer.progress; });
+  entry->second.issuers.push_back(issuer);
   if (is_new) ++region->kernel_tracks;
 }
 
-TrackId Tracks::add_callback(const Stream& stream, std::shared_ptr<const Mark> end) {
+TrackId Tracks::add_callback(const Stream& stream, const Issuer& issuer, std::shared_ptr<const Mark> end) {
   const auto [id, track] = track_of(stream);
-  track.items.push_back({++track.count, std::nullopt, std::move(end)});
+  track.items.push_back({next_number(track, issuer), issuer, std::nullopt, std::move(end)});
   while (!track.callbacks.empty() && track.callbacks.front().callback_end->position != 0) track.callbacks.pop_front();
   track.callbacks.push_back(track.items.back());
   return id;
@@ -56,6 +75,8 @@ void Tracks::note_callback_writes(TrackId track, RecordingLane& lane, const Addr
 bool Tracks::awaits_callback(const Stream& stream) const {
   Frontier frontier;
   cover(frontier, stream);
+  // One that another thread is still enqueuing may come first all the same.
+  if (const auto own = streams_.find(&stream); own != streams_.end()) frontier[own->second] = UINT64_MAX;
   return std::ranges::any_of(frontier, [&](const auto& entry) {
     // A stream's callbacks return in order, so the last before the point decides.
     const std::deque<Item>& callbacks = tracks_.at(entry.first).callbacks;
@@ -100,7 +121,7 @@ void Tracks::cover(Frontier& frontier, const Stream& stream) const {
   const auto found = streams_.find(&stream);
   if (found == streams_.end()) return;
   const Track& track = tracks_.at(found->second);
-  frontier[found->second] = track.count;
+  frontier[found->second] = std::max(frontier[found->second], issued_count(track));
   merge(frontier, track.after);
 }
 
@@ -111,7 +132,7 @@ void Tracks::cover(Frontier& frontier, const Event& event) const {
 void Tracks::cover(Frontier& frontier, int device) const {
   for (const auto& [id, track] : tracks_) {
     if (track.device != device) continue;
-    frontier[id] = track.count;
+    frontier[id] = std::max(frontier[id], issued_count(track));
     merge(frontier, track.after);
   }
 }
@@ -129,7 +150,10 @@ void Tracks::note_predecessors(const Frontier& frontier, RecordingLane& lane) co
   }
 }
 
-void Tracks::settle(const Frontier& frontier, RecordingLane& lane, const AddressMap& allocations) {
+void Tracks::settle(const Frontier& frontier, std::span<const Issuer> racers, RecordingLane& lane,
+                    const AddressMap& allocations) {
+  const auto raced = [&](const Issuer& issuer) { return std::ranges::count(racers, issuer) > 0; };
+  std::vector<Item> staying;
   note_predecessors(frontier, lane);
   std::map<Word, std::shared_ptr<Region>> written_by_kernels;
   std::vector<std::shared_ptr<Region>> copied_locally;
@@ -139,6 +163,10 @@ void Tracks::settle(const Frontier& frontier, RecordingLane& lane, const Address
     Track& track = found->second;
     for (; !track.items.empty() && track.items.front().number <= finished; track.items.pop_front()) {
       const Item& item = track.items.front();
+      if (raced(item.issuer)) {
+        staying.push_back(item);
+        continue;
+      }
       track.last_settle = lane.mark(Stage::done);
       if (!item.transfer) continue;
       if (const std::shared_ptr<Region>& region = item.transfer->region) {
@@ -153,12 +181,13 @@ void Tracks::settle(const Frontier& frontier, RecordingLane& lane, const Address
       }
       item.transfer->note_data(lane);
     }
+    for (; !staying.empty(); staying.pop_back()) track.items.push_front(std::move(staying.back()));
     std::erase_if(track.launches, [&, finished = finished](auto& entry) {
       const Launches& launches = entry.second;
       if (launches.first > finished) return false;
       track.last_settle = lane.mark(Stage::done);
       written_by_kernels[entry.first] = launches.region;
-      if (launches.last > finished) return false;
+      if (launches.last > finished || std::ranges::any_of(launches.issuers, raced)) return false;
       --launches.region->kernel_tracks;
       return true;
     });

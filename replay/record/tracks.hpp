@@ -28,10 +28,10 @@ class Tracks {
   bool empty() const { return tracks_.empty(); }
   bool awaits_pageable_data() const { return pageable_transfers_ > 0; }
 
-  void add(const Stream& stream, Transfer transfer);
-  void add_kernel(const Stream& stream, const std::shared_ptr<Region>& region);
+  void add(const Stream& stream, const Issuer& issuer, Transfer transfer);
+  void add_kernel(const Stream& stream, const Issuer& issuer, const std::shared_ptr<Region>& region);
   // `end` is set when the callback has returned.
-  TrackId add_callback(const Stream& stream, std::shared_ptr<const Mark> end);
+  TrackId add_callback(const Stream& stream, const Issuer& issuer, std::shared_ptr<const Mark> end);
 
   void record(const Event& event, const Stream& stream);
   void order(const Stream& stream, const Frontier& after);
@@ -43,8 +43,11 @@ class Tracks {
   void cover(Frontier& frontier, const Event& event) const;
   void cover(Frontier& frontier, int device) const;
 
-  // The host has learned that `frontier` has finished. Notes what it can now see.
-  void settle(const Frontier& frontier, RecordingLane& lane, const AddressMap& allocations);
+  // The host has learned that `frontier` has finished. Notes what it can now see. `racers` are the other threads'
+  // calls that were under way when it began to wait; their work stays.
+  void settle(const Frontier& frontier, std::span<const Issuer> racers, RecordingLane& lane,
+              const AddressMap& allocations);
+  void add_racers(std::vector<Issuer>& racers) const;
 
   // A patch may hold what a callback read or wrote, so replay keeps the two in their recorded order.
   void note_changes(Region& region, RecordingLane& lane, Stage stage, const AddressMap& allocations);
@@ -58,6 +61,7 @@ class Tracks {
  private:
   struct Item {
     Word number;
+    Issuer issuer;
     std::optional<Transfer> transfer;
     std::shared_ptr<const Mark> callback_end;
   };
@@ -66,11 +70,14 @@ class Tracks {
   struct Launches {
     std::shared_ptr<Region> region;
     Word first, last;
+    std::vector<Issuer> issuers = {};  // Those that may still matter.
   };
 
   struct Track {
     int device = 0;
     Word count = 0;
+    Issuer last_issuer;
+    Word count_before_last_issuer = 0;
     std::deque<Item> items;
     std::map<Word, Launches> launches;  // By the region's name.
     std::deque<Item> callbacks;         // Those among the items that may not have returned.
@@ -80,9 +87,12 @@ class Tracks {
   };
 
   std::pair<TrackId, Track&> track_of(const Stream& stream);
+  Word next_number(Track& track, const Issuer& issuer);
+  static Word issued_count(const Track& track);
   void note_predecessors(const Frontier& frontier, RecordingLane& lane) const;
   void merge(Frontier& frontier, const Frontier& other) const;
 
+  std::vector<Issuer> issuers_;  // Those that may be under way.
   TrackId track_count_ = 0;
   std::size_t pageable_transfers_ = 0;
   std::map<TrackId, Track> tracks_;
