@@ -1,13 +1,13 @@
-// hiptape diff: two transcripts, aligned thread by thread.
+// hiptape diff: two listings, aligned thread by thread.
 #include <deque>
 #include <set>
 #include <unordered_map>
 
 #include "device/support/text.hpp"
 #include "replay/format/ignore.hpp"
+#include "src/cli/listing.hpp"
 #include "src/cli/reading.hpp"
 #include "src/cli/terminal.hpp"
-#include "src/cli/transcript.hpp"
 
 namespace hiptape::cli {
 namespace {
@@ -16,13 +16,13 @@ constexpr std::size_t kContext = 3;
 constexpr std::size_t kLookAhead = 20'000;  // A longer insertion is shown as changed calls.
 
 // A line, with the numbers of its objects set apart: one more allocation renumbers all that follow it.
-struct Entry : Transcript::Line {
+struct Entry : Listing::Line {
   struct Mention {
     std::string name;
     bool is_output;
   };
 
-  explicit Entry(Transcript::Line line) : Line(std::move(line)) {
+  explicit Entry(Listing::Line line) : Line(std::move(line)) {
     std::size_t done = 0;
     for (std::size_t mark = text.find('#'); mark != std::string::npos; mark = text.find('#', done)) {
       const std::size_t start = text.find_last_not_of("abcdefghijklmnopqrstuvwxyz", mark - 1) + 1;
@@ -41,17 +41,17 @@ struct Entry : Transcript::Line {
 // The lines of one section that are still to be compared.
 class Side {
  public:
-  Side(const Transcript& transcript, const Transcript::Key& key) {
-    const auto found = transcript.sections().find(key);
-    if (found == transcript.sections().end()) return;
-    reader_.emplace(transcript, found->second);
+  Side(const Listing& listing, const Listing::Key& key) {
+    const auto found = listing.sections().find(key);
+    if (found == listing.sections().end()) return;
+    reader_.emplace(listing, found->second);
     label_ = found->second.label;
   }
 
   // Null past the end.
   const Entry* at(std::size_t index) {
     while (reader_ && index >= ahead_.size()) {
-      std::optional<Transcript::Line> line = reader_->next();
+      std::optional<Listing::Line> line = reader_->next();
       if (!line) return nullptr;
       ahead_.emplace_back(std::move(*line));
     }
@@ -72,7 +72,7 @@ class Side {
   }
 
  private:
-  std::optional<Transcript::Reader> reader_;
+  std::optional<Listing::Reader> reader_;
   std::string label_;
   std::deque<Entry> ahead_;
 };
@@ -190,14 +190,14 @@ int diff(const std::string& first, const std::string& second, const Comparison& 
     trace->check_pieces();
     finish_reading(*trace);
   }
-  const Transcript old_lines(before, comparison);
-  const Transcript new_lines(after, comparison);
-  std::set<Transcript::Key> keys;
-  for (const Transcript* transcript : {&old_lines, &new_lines}) {
-    for (const auto& [key, section] : transcript->sections()) keys.insert(key);
+  const Listing old_lines(before, comparison);
+  const Listing new_lines(after, comparison);
+  std::set<Listing::Key> keys;
+  for (const Listing* listing : {&old_lines, &new_lines}) {
+    for (const auto& [key, section] : listing->sections()) keys.insert(key);
   }
   Differ differ(formatted("--- {}\n+++ {}", title_of(before), title_of(after)));
-  for (const Transcript::Key& key : keys) differ.compare(std::get<0>(key), {old_lines, key}, {new_lines, key});
+  for (const Listing::Key& key : keys) differ.compare(std::get<0>(key), {old_lines, key}, {new_lines, key});
   flush_output();
   if (!IgnoreRules(comparison.ignore).kernel_code()) name_changed_kernels(before, after);
   return differ.found_differences() ? 1 : 0;

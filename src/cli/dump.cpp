@@ -5,10 +5,10 @@
 #include "device/support/pattern.hpp"
 #include "device/support/quantity.hpp"
 #include "src/cli/call_json.hpp"
+#include "src/cli/listing.hpp"
 #include "src/cli/reading.hpp"
 #include "src/cli/terminal.hpp"
 #include "src/cli/tools.hpp"
-#include "src/cli/transcript.hpp"
 
 namespace hiptape::cli {
 namespace {
@@ -67,10 +67,10 @@ void print_as_text(const Trace& trace, const Printer& printer, const LaneCursor&
 }
 
 void print_stable(const Trace& trace) {
-  const Transcript transcript(trace, {});
-  for (const auto& [key, section] : transcript.sections()) {
+  const Listing listing(trace, {});
+  for (const auto& [key, section] : listing.sections()) {
     print("[{}]", section.title);
-    for (Transcript::Reader reader(transcript, section); const auto line = reader.next();) print_line(line->text);
+    for (Listing::Reader reader(listing, section); const auto line = reader.next();) print_line(line->text);
   }
 }
 

@@ -1,4 +1,4 @@
-#include "src/cli/transcript.hpp"
+#include "src/cli/listing.hpp"
 
 #include <charconv>
 
@@ -47,14 +47,14 @@ std::map<LaneId, Word> key_callback_lanes(const Trace& trace) {
   return keys;
 }
 
-std::map<Transcript::Key, const Trace::Lane*> order_lanes(const Trace& trace) {
+std::map<Listing::Key, const Trace::Lane*> order_lanes(const Trace& trace) {
   const std::map<ProcessId, std::size_t> ranks = rank_processes(trace);
   std::map<LaneId, Word> callback_keys = key_callback_lanes(trace);
-  std::map<Transcript::Key, std::size_t> namesakes;
-  std::map<Transcript::Key, const Trace::Lane*> lanes;
+  std::map<Listing::Key, std::size_t> namesakes;
+  std::map<Listing::Key, const Trace::Lane*> lanes;
   for (const auto& [id, lane] : trace.lanes()) {
-    Transcript::Key key{ranks.at(lane.process), lane.is_callbacks,
-                        lane.is_callbacks ? callback_keys[id] : lane.thread_key, 0};
+    Listing::Key key{ranks.at(lane.process), lane.is_callbacks, lane.is_callbacks ? callback_keys[id] : lane.thread_key,
+                     0};
     std::get<3>(key) = namesakes[key]++;
     lanes[key] = &lane;
   }
@@ -63,7 +63,7 @@ std::map<Transcript::Key, const Trace::Lane*> order_lanes(const Trace& trace) {
 
 }  // namespace
 
-Transcript::Transcript(const Trace& trace, const Comparison& comparison) {
+Listing::Listing(const Trace& trace, const Comparison& comparison) {
   describe(trace);
   struct Place {
     Section* section;
@@ -90,7 +90,7 @@ Transcript::Transcript(const Trace& trace, const Comparison& comparison) {
   std::erase_if(sections_, [](const auto& entry) { return entry.second.blocks.empty() && entry.second.tail.empty(); });
 }
 
-void Transcript::describe(const Trace& trace) {
+void Listing::describe(const Trace& trace) {
   Section& section = sections_[{}] = {"recording", "recording"};
   add(section, 0, trace.is_simulated() ? "simulated by the mock" : "made on a real GPU");
   for (const Profile& device : devices_of(trace)) {
@@ -101,7 +101,7 @@ void Transcript::describe(const Trace& trace) {
 }
 
 // A line is printable, so it holds no newline.
-void Transcript::add(Section& section, Word number, std::string_view text) {
+void Listing::add(Section& section, Word number, std::string_view text) {
   section.tail += formatted("{} {}\n", number, text);
   if (section.tail.size() < kBlockSize) return;
   if (!file_) file_.reset(std::tmpfile());
@@ -111,7 +111,7 @@ void Transcript::add(Section& section, Word number, std::string_view text) {
   section.tail.clear();
 }
 
-std::optional<Transcript::Line> Transcript::Reader::next() {
+std::optional<Listing::Line> Listing::Reader::next() {
   while (place_ == text_.size()) {
     if (next_block_ > section_.blocks.size()) return std::nullopt;
     place_ = 0;

@@ -11,7 +11,7 @@ namespace hiptape::cli {
 // A trace as text that two runs of one program have in common: thread by thread, with no times or addresses.
 //
 // A trace has to be read in the order of time, so the lines wait in a temporary file.
-class Transcript {
+class Listing {
  public:
   struct Line {
     Word number;  // As `dump` shows it; 0 if the line is no call.
@@ -36,7 +36,7 @@ class Transcript {
 
   class Reader {
    public:
-    Reader(const Transcript& transcript, const Section& section) : file_(transcript.file_.get()), section_(section) {}
+    Reader(const Listing& listing, const Section& section) : file_(listing.file_.get()), section_(section) {}
     std::optional<Line> next();
 
    private:
@@ -47,7 +47,7 @@ class Transcript {
     std::size_t place_ = 0;
   };
 
-  Transcript(const Trace& trace, const Comparison& comparison);
+  Listing(const Trace& trace, const Comparison& comparison);
 
   const std::map<Key, Section>& sections() const { return sections_; }
 
