@@ -24,6 +24,7 @@ struct SessionInfo {
   std::string program;  // Its file name alone: paths and arguments may be private.
   Nanoseconds monotonic_start = 0;
   Nanoseconds realtime_start = 0;
+  std::string injected = {};  // The rules of --inject, one on each line.
 };
 
 // How the recording ended. A trace without it was cut off.

@@ -29,6 +29,8 @@ struct InjectRule {
 
   static InjectRule parse(std::string_view text);  // Throws Failure.
 
+  bool names_site() const { return site || from_site; }
+
   std::bitset<kApiCount> apis;  // By Api::index.
 
   Effect effect = Effect::delay;

@@ -67,8 +67,8 @@ Injector::Tally& Injector::tally_of(const Call& call) const {
   return attached<Tally>(slot);
 }
 
-SiteFinder::Found Injector::site_of(const Call& call) const {
-  return tally_of(call).sites.find(call.api, options_.sites.get());
+SiteTable::Site& Injector::site_of(const Call& call) const {
+  return tally_of(call).sites.find(call.api, *options_.sites);
 }
 
 bool Injector::has_kernel(std::size_t rule, const Call& call, const Function* function) {
@@ -115,7 +115,7 @@ bool Injector::fires(std::size_t rule, const Call& call, const Work& work) {
     return false;
   }
   ++progress.fired;
-  if (options_.sites && (wanted.site || wanted.from_site)) {
+  if (wanted.names_site()) {
     options_.sites->failed_api = call.api.id;
     options_.sites->fired = true;
   }
@@ -128,7 +128,7 @@ void Injector::call(Call& call) {
 }
 
 void Injector::call_watched(Call& call) {
-  SiteTable::Site* site = options_.sites ? site_of(call).entry : nullptr;
+  SiteTable::Site* site = options_.sites ? &site_of(call) : nullptr;
   if (site != nullptr && options_.sites->failed_api == call.api.id) options_.sites->called_again = true;
   if (disturb(call)) {
     if (site != nullptr) ++site->injected;
@@ -174,7 +174,7 @@ void Injector::leave_trace() const {
 
 Doom Injector::fate_of(Caller& caller, const Stream& stream, const Launch& launch) {
   const Call& call = caller.call;
-  if (options_.sites) site_of(call).entry->launches = true;
+  if (options_.sites) site_of(call).launches = true;
   Doom doom;
   for (const std::size_t rule : rules_by_api_[call.api.index]) {
     const InjectRule& wanted = options_.rules[rule];

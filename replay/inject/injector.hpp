@@ -10,7 +10,7 @@ class Player;
 
 struct InjectorOptions {
   std::vector<InjectRule> rules;
-  SiteTable::Mapping sites;  // In a sweep.
+  SiteTable::Mapping sites;  // In a sweep, and wherever a rule names a site.
   Player* player = nullptr;  // The device behind, if it is one.
 };
 
@@ -59,7 +59,7 @@ class Injector final : public Device, private Observer {
   };
 
   Tally& tally_of(const Call& call) const;
-  SiteFinder::Found site_of(const Call& call) const;
+  SiteTable::Site& site_of(const Call& call) const;
   bool counts(std::size_t rule, const Call& call, const Work& work);
   bool has_kernel(std::size_t rule, const Call& call, const Function* function);
   bool fires(std::size_t rule, const Call& call, const Work& work);

@@ -43,21 +43,20 @@ SiteId site_id(const Api& api, const std::vector<StackFrame>& stack) {
   return returns;
 }
 
-[[gnu::noinline]] SiteFinder::Found SiteFinder::find(const Api& api, SiteTable* table) {
+[[gnu::noinline]] SiteTable::Site& SiteFinder::find(const Api& api, SiteTable& table) {
   const Address here = address_of(__builtin_frame_address(0));
   const auto is_in_place = [](const Return& step) { return stack_word(step.slot) == step.address; };
   std::vector<KnownStack>& candidates = known_[here ^ Word{api.index} << kIdBits];
   for (const KnownStack& known : candidates) {
-    if (std::ranges::all_of(known.returns, is_in_place)) return known.site;
+    if (std::ranges::all_of(known.returns, is_in_place)) return *known.site;
   }
 
   const std::vector<StackFrame> stack = program_stack();
-  const SiteId id = site_id(api, stack);
-  const Found site{id, table != nullptr ? &table->find_or_add(id, api.id, stack) : nullptr};
+  SiteTable::Site& site = table.find_or_add(site_id(api, stack), api.id, stack);
   std::vector<Return> returns = unwind();
   std::erase_if(returns, [&](const Return& step) { return step.slot < here; });
   // A signal's frame is laid out otherwise, and has to be unwound each time.
-  if (std::ranges::all_of(returns, is_in_place)) candidates.push_back({std::move(returns), site});
+  if (std::ranges::all_of(returns, is_in_place)) candidates.push_back({std::move(returns), &site});
   return site;
 }
 

@@ -10,13 +10,8 @@ namespace hiptape {
 // addresses, so a call from a known site costs a few loads.
 class SiteFinder {
  public:
-  struct Found {
-    SiteId id;
-    SiteTable::Site* entry;  // Null without a table.
-  };
-
   // The site of the call that this thread is in.
-  Found find(const Api& api, SiteTable* table);
+  SiteTable::Site& find(const Api& api, SiteTable& table);
 
  private:
   struct Return {
@@ -25,7 +20,7 @@ class SiteFinder {
 
   struct KnownStack {
     std::vector<Return> returns;  // Innermost first.
-    Found site;
+    SiteTable::Site* site;
   };
 
   static std::vector<Return> unwind();

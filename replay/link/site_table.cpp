@@ -19,6 +19,12 @@ SiteTable::Mapping SiteTable::map(const std::string& path) {
   return Mapping(static_cast<SiteTable*>(start));
 }
 
+SiteTable::Mapping SiteTable::map_unshared() {
+  void* start = mmap(nullptr, sizeof(SiteTable), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (start == MAP_FAILED) throw Failure("cannot make a table of sites: {}", std::strerror(errno));
+  return Mapping(static_cast<SiteTable*>(start));
+}
+
 SiteTable::Site& SiteTable::find_or_add(SiteId id, ApiId api, const std::vector<StackFrame>& stack) {
   for (std::size_t slot = id % kSlots;; slot = (slot + 1) % kSlots) {
     Site& site = slots_[slot];

@@ -29,6 +29,7 @@ class SiteTable {
 
   // The file has a table's size, and starts out as zeros. Throws Failure.
   static Mapping map(const std::string& path);
+  static Mapping map_unshared();
 
   // Throws Failure if the site is one too many.
   Site& find_or_add(SiteId id, ApiId api, const std::vector<StackFrame>& stack);

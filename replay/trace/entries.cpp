@@ -81,6 +81,7 @@ void encode(const Entries& entries, schema::Entries::Builder stored) {
     stored_session.setProgram(session->program);
     stored_session.setMonotonicStart(session->monotonic_start);
     stored_session.setRealtimeStart(session->realtime_start);
+    stored_session.setInjected(session->injected);
   }
   encode_each(entries.processes, stored.initProcesses(count_of(entries.processes)), encode_process);
   encode_each(entries.devices, stored.initDevices(count_of(entries.devices)), encode_devices);
@@ -100,7 +101,7 @@ Entries decode(schema::Entries::Reader stored, Allowance& memory) {
   if (stored.hasSession()) {
     const auto session = stored.getSession();
     entries.session = {session.getToolVersion(), session.getBackend(), session.getProgram(),
-                       session.getMonotonicStart(), session.getRealtimeStart()};
+                       session.getMonotonicStart(), session.getRealtimeStart(), session.getInjected()};
   }
   for (const auto process : paid_for<ProcessInfo>(stored.getProcesses(), memory)) {
     entries.processes.push_back(

@@ -22,6 +22,7 @@ struct Session {
   program @2 :Text;
   monotonicStart @3 :Int64;  # Nanoseconds.
   realtimeStart @4 :Int64;
+  injected @5 :Text;  # The rules of --inject, one on each line.
 }
 
 struct Process {

@@ -106,6 +106,7 @@ void print_as_json(const Trace& trace, const Summary& summary) {
               {"hip", hip_version_of(trace)},
               {"backend", trace.session().backend},
               {"simulated", trace.is_simulated()},
+              {"injected", split(trace.session().injected, '\n')},
               {"device", devices.empty() ? "none" : devices[0].name},
               {"device_count", devices.size()},
               {"complete", trace.is_complete()},
@@ -146,6 +147,7 @@ void print_as_text(const Trace& trace, const Summary& summary) {
   print_fact("program", formatted("{}, for HIP {}; {}", session.program, hip_version_of(trace), ending_text(trace)));
   print_fact("recorded", formatted("{} by hiptape {}", date_of(trace), session.tool_version));
   print_fact("backend", formatted("{}{}", session.backend, simulated));
+  for (const std::string_view rule : split(session.injected, '\n')) print_fact("injected", rule);
   for (const Profile& device : devices_of(trace)) {
     print_fact("device", formatted("{}, {}, {} CUs, {}{}", device.name, device.gcnArchName, device.multiProcessorCount,
                                    size_text(device.totalGlobalMem), simulated));

@@ -98,6 +98,9 @@ int replay(const LaunchOptions& options, const std::string& trace_name) {
     }
   }
   if (!trace.damage().empty()) throw Failure("{}", trace.damage());
+  for (const std::string_view rule : split(trace.session().injected, '\n')) {
+    say("note: the trace was recorded with --inject {}", printable(rule));
+  }
   if (arena->modelled_answers > 0) {
     say("note: the trace lacks {} that the program asked for; it got simulated ones",
         counted(arena->modelled_answers, "measurement"));

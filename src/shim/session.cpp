@@ -96,7 +96,12 @@ class Session {
     if (arena_ == nullptr || (settings.inject.empty() && settings.site_table.empty())) return;
     InjectorOptions options;
     for (const std::string& rule : settings.inject) options.rules.push_back(InjectRule::parse(rule));
-    if (!settings.site_table.empty()) options.sites = SiteTable::map(settings.site_table);
+    if (!settings.site_table.empty()) {
+      options.sites = SiteTable::map(settings.site_table);
+    } else if (std::ranges::any_of(options.rules, &InjectRule::names_site)) {
+      // Doing all that a sweep's run did leaves the same litter on the stack, for a program that reads an unset output.
+      options.sites = SiteTable::map_unshared();
+    }
     options.player = player_;
     top_ = std::make_unique<Injector>(std::move(top_), arena_->rules, arena_->simulated, std::move(options));
   }

@@ -102,6 +102,12 @@ TEST(Inject, ADelayOnTheMockMovesTheClock) {
   EXPECT_EQ(everywhere({"timed"}, inject("hipDeviceSynchronize:delay=7300s")).out, "2 hours\n");
 }
 
+TEST(Inject, ATraceSaysWhatWasInjected) {
+  record(scratch("trace"), scenario({"allocations"}), inject("hipMalloc:error=2:when=3"));
+  EXPECT_THAT(hiptape({"info", scratch("trace")}).out, HasSubstr("hipMalloc:error=2:when=3"));
+  EXPECT_THAT(replay(scratch("trace"), scenario({"allocations"})).err, HasSubstr("recorded with --inject hipMalloc"));
+}
+
 TEST(Inject, ARuleThatNeverFiresIsAFinding) {
   const Outcome outcome =
       run(scenario({"allocations"}), inject("hipMalloc:error=2:when=9") + inject("hipFree:error=1"));

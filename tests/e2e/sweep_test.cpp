@@ -75,6 +75,14 @@ TEST(Sweep, GivesEachVerdict) {
   EXPECT_EQ(swept.status, 0);
 }
 
+TEST(Sweep, DoesNotTakeAFailureOffTheTraceForAReport) {
+  const Command command = scenario({"needs_results"});
+  ASSERT_EQ(record(scratch("trace"), command, {"--inject", "copy:flip=1"}).status, 0);
+  const Swept swept = sweep(command, {"--trace", scratch("trace")});
+  EXPECT_THAT(swept.cases(), ElementsAre("hipDeviceSynchronize once inconclusive"));
+  EXPECT_EQ(swept.status, 125);
+}
+
 TEST(Sweep, LeavesNoProcessBehind) {
   const Swept swept = sweep(scenario({"leaves_daemon", scratch("daemons")}), {"--timeout", "3s", "-j", "2"});
   EXPECT_THAT(swept.cases(), ElementsAre("hipDeviceSynchronize once hung"));

@@ -175,6 +175,15 @@ void owns_null() {
   const std::unique_ptr<void, void (*)(void*)> owner(memory, [](void* owned) { CHECK(hipFree(owned)); });
 }
 
+// Passes only if the download is not the mock's zero.
+void needs_results() {
+  int* data = device_array<int>(1);
+  static_cast<void>(hipDeviceSynchronize());
+  int result = 0;
+  CHECK(hipMemcpy(&result, data, sizeof result, hipMemcpyDeviceToHost));
+  if (result == 0) std::exit(1);
+}
+
 // Appends the daemon's number to the file that follows on the command line.
 void leaves_daemon() {
   const pid_t daemon = fork();
@@ -214,5 +223,5 @@ int main(int count, char** words) {
       count, words,
       {SCENARIO(allocations), SCENARIO(threads), SCENARIO(last_error), SCENARIO(kernel_fault), SCENARIO(watchdog),
        SCENARIO(download), SCENARIO(timed), SCENARIO(wrapper), SCENARIO(retries), SCENARIO(crashes),
-       SCENARIO(falls_back), SCENARIO(owns_null), SCENARIO(leaves_daemon), SCENARIO(million)});
+       SCENARIO(falls_back), SCENARIO(owns_null), SCENARIO(leaves_daemon), SCENARIO(needs_results), SCENARIO(million)});
 }

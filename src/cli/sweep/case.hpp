@@ -49,6 +49,7 @@ struct Case {
 
   std::string rule() const;
   std::string failure() const;  // "hipMalloc fails once with hipErrorOutOfMemory".
+  bool needs_attention() const { return judgement.response >= Response::ignored && !is_accepted; }
   bool is_new_finding() const { return is_finding(judgement.response) && !is_accepted; }
 };
 

@@ -14,6 +14,10 @@ constexpr int kCrashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGSYS, SIGKILL};
 
 bool has_crashed(const Conduct& run) { return std::ranges::count(kCrashes, run.status - kSignalStatus) > 0; }
 
+bool has_same_wording(const Conduct& a, const Conduct& b) {
+  return a.out.wording() == b.out.wording() && a.err.wording() == b.err.wording();
+}
+
 // How a run's calls differ from the healthy run's.
 struct Departure {
   bool goes_elsewhere = false;  // A call succeeds at a new site.
@@ -39,10 +43,7 @@ Departure departure_of(const Conduct& run, const Conduct& healthy) {
     const auto now = run.sites.find(id);
     // How often a program polls or asks is a matter of chance.
     if (before.api->is(trait::Query) || (now != run.sites.end() && now->second.calls() >= before.calls())) continue;
-    const Family family = before.api->family;
-    const bool is_work = family == Family::launch || family == Family::copy || family == Family::set ||
-                         before.api->name == "hipGraphLaunch";
-    (is_work ? departure.skips_work : departure.skips_other_calls) = true;
+    (moves_results(*before.api) ? departure.skips_work : departure.skips_other_calls) = true;
   }
   return departure;
 }
@@ -59,11 +60,11 @@ Judgement judge_success(const CallSite& site, const Conduct& run, const Conduct&
   if (departure.stumbles) return {Response::ignored, "goes on into calls that fail too, and exits with status 0"};
   if (departure.goes_elsewhere) return {Response::recovered, "takes another path"};
   if (has_retried(site, run, healthy)) return {Response::recovered, "tries again"};
+  const bool speaks = !has_same_wording(run, healthy);
   if (!departure.skips_work && !departure.skips_other_calls) {
-    return {Response::ignored, "goes on as before, and exits with status 0"};
+    return {Response::ignored, formatted("{}makes the same calls and exits with status 0", speaks ? "prints other words, but " : "")};
   }
   // What is left is a program that does less. A null pointer or handle has that effect too, unnoticed.
-  const bool speaks = run.out.wording() != healthy.out.wording() || run.err.wording() != healthy.err.wording();
   if (speaks || departure.reads_error) return {Response::recovered, "notices, and does without"};
   const bool is_same_output = run.out.digest() == healthy.out.digest();
   if (departure.skips_work && is_same_output) return {Response::recovered, "gets the same output another way"};
@@ -75,6 +76,16 @@ Judgement judge_success(const CallSite& site, const Conduct& run, const Conduct&
 }
 
 }  // namespace
+
+bool moves_results(const Api& api) {
+  return api.family == Family::launch || api.family == Family::copy || api.family == Family::set || api.name == "hipGraphLaunch";
+}
+
+bool is_alike(const Conduct& run, const Conduct& control) {
+  const Departure departure = departure_of(run, control);
+  return run.status == control.status && has_same_wording(run, control) && !departure.goes_elsewhere &&
+         !departure.reads_error && !departure.skips_work;
+}
 
 std::string ending_of(const Conduct& run) {
   if (run.timed_out) return formatted("is still running after {}", duration_text(run.duration));

@@ -25,8 +25,7 @@ std::string description_of(const Case& tried) {
     text += formatted("  from {}\n", printable(to_string(site.stack[i])));
   }
   text += formatted("  reproduce: {}\n", tried.command);
-  if (tried.is_new_finding()) text += formatted("  accept:    {}\n", printable(AcceptedFindings::line_for(tried)));
-  return text;
+  return text + formatted("  accept:    {}\n", printable(AcceptedFindings::line_for(tried)));
 }
 
 double seconds_of(const Case& tried) { return static_cast<double>(tried.duration / kMillisecond) / 1000; }
@@ -59,7 +58,7 @@ std::string SweepReport::text() const {
   for (const Case& tried : cases) {
     const Response response = tried.judgement.response;
     if (tried.is_new_finding()) faulty.insert(tried.site);
-    if (!tried.is_new_finding() && response != Response::inconclusive) continue;
+    if (!tried.needs_attention()) continue;
     if (shown.emplace(tried.site, response).second) text += description_of(tried) + '\n';
   }
   std::vector<std::string> counts;

@@ -79,8 +79,11 @@ CallSite locate(const SiteTable& table, const SiteTable::Site& site, debug::Debu
                    debug_info.frames(addresses)};
   std::vector<debug::Frame>& stack = located.stack;
   stack.erase(stack.begin(), std::ranges::find(stack, to_string(located.frame), debug::to_string));
-  const auto main = std::ranges::find(stack, "main", &debug::Frame::function);
-  if (main != stack.end()) stack.erase(main + 1, stack.end());
+  const auto outermost = std::ranges::find_if(stack, [](const debug::Frame& frame) {
+    return frame.function == "main" || frame.function == "__libc_start_main";
+  });
+  if (outermost != stack.end()) stack.erase(outermost + 1, stack.end());
+  std::erase_if(stack, [](const debug::Frame& frame) { return frame.module.ends_with("/libc.so.6"); });
   return located;
 }
 
@@ -146,13 +149,15 @@ class Sweep {
     }
   }
 
+  Nanoseconds limit() const { return timeout_.value_or(kGrace + kSlowdownAllowed * healthy_.duration); }
+
   void add(Case planned) {
     Case& tried = cases_.emplace_back(std::move(planned));
     const int rules = tried.manner == Manner::fault ? kStickyRules : launch_.settings.rules;
     std::vector<std::string> words = arguments(rules, tried.rule());
     tried.command = shell_word(program_invocation_name);
     for (const std::string& word : words) tried.command += ' ' + shell_word(word);
-    runner_.add(std::move(words), timeout_.value_or(kGrace + kSlowdownAllowed * healthy_.duration),
+    runner_.add(std::move(words), limit(),
                 [this, &tried](const Conduct& run, const SiteTable&) { conclude(tried, run); });
   }
 
@@ -160,11 +165,26 @@ class Sweep {
     tried.judgement = judge(tried, run, healthy_);
     tried.status = run.status;
     tried.duration = run.duration;
-    // If the program never made the call again, a lasting failure would give the very same run.
-    if (tried.manner == Manner::once && tried.error == tried.site->api->errors.front() && run.called_again) {
-      add({tried.site, Manner::lasting, tried.error});
+    if (tried.manner == Manner::once && tried.error == tried.site->api->errors.front()) {
+      // If the program never made the call again, a lasting failure would give the very same run.
+      if (run.called_again) add({tried.site, Manner::lasting, tried.error});
+      if (!options_.trace.empty() && tried.judgement.response == Response::reported) confirm(tried, run);
     }
     ++concluded_;
+    show_progress();
+  }
+
+  // Off the trace no kernel runs, and the program may have failed for that alone. So it leaves there without an error.
+  void confirm(Case& tried, const Conduct& run) {
+    if (moves_results(*tried.site->api)) return;
+    const std::string rule = formatted("{}:delay=0s:site={:x}:when=1", tried.site->api->name, tried.site->id);
+    runner_.add(arguments(launch_.settings.rules, rule), limit(), [&tried, run](const Conduct& control, const SiteTable&) {
+      if (!is_alike(run, control)) return;
+      tried.judgement = {Response::inconclusive, "shows no sign of noticing, and fails later for want of kernels' results"};
+    });
+  }
+
+  void show_progress() const {
     if (!shows_progress_) return;
     constexpr std::size_t kWidth = 30;
     const std::string bar(kWidth * concluded_ / cases_.size(), '#');
@@ -212,7 +232,7 @@ int sweep(const LaunchOptions& launch, const SweepOptions& options) {
 
   Sweep whole(launch, options);
   SweepReport report = whole.run();
-  for (Case& tried : report.cases) tried.is_accepted = is_finding(tried.judgement.response) && accepted.covers(tried);
+  for (Case& tried : report.cases) tried.is_accepted = tried.needs_attention() && accepted.covers(tried);
   if (std::fputs(report.text().c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
     throw Failure("cannot write the report: {}", std::strerror(errno));
   }
@@ -222,8 +242,8 @@ int sweep(const LaunchOptions& launch, const SweepOptions& options) {
     say("note: no finding needs {}", printable(join(unused, ", ")));
   }
   if (report.new_findings() > 0) return 1;
-  if (const std::size_t open = report.count(Response::inconclusive); open > 0) {
-    throw Failure("the sweep is incomplete: {} could not be judged", counted(open, "case"));
+  if (const auto open = std::ranges::count_if(report.cases, &Case::needs_attention); open > 0) {
+    throw Failure("the sweep is incomplete: {} could not be judged", counted(static_cast<Word>(open), "case"));
   }
   return 0;
 }
