@@ -20,7 +20,8 @@ SiteTable::Mapping SiteTable::map(const std::string& path) {
 }
 
 SiteTable::Mapping SiteTable::map_unshared() {
-  void* start = mmap(nullptr, sizeof(SiteTable), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  void* start =
+      mmap(nullptr, sizeof(SiteTable), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (start == MAP_FAILED) throw Failure("cannot make a table of sites: {}", std::strerror(errno));
   return Mapping(static_cast<SiteTable*>(start));
 }

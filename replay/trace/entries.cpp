@@ -100,7 +100,7 @@ Entries decode(schema::Entries::Reader stored, Allowance& memory) {
   Entries entries;
   if (stored.hasSession()) {
     const auto session = stored.getSession();
-    entries.session = {session.getToolVersion(), session.getBackend(), session.getProgram(),
+    entries.session = {session.getToolVersion(),    session.getBackend(),       session.getProgram(),
                        session.getMonotonicStart(), session.getRealtimeStart(), session.getInjected()};
   }
   for (const auto process : paid_for<ProcessInfo>(stored.getProcesses(), memory)) {

@@ -28,8 +28,12 @@ int record(const LaunchOptions& options, const std::string& trace_name) {
   Program program(options.command);
   const TraceOutput output(path);
   const OwnedArena arena;
-  const SessionInfo session{HIPTAPE_VERSION, std::string(name_of(settings.backend)), program.name(),
-                            now<std::chrono::steady_clock>(), now<std::chrono::system_clock>(), join(settings.inject, "\n")};
+  const SessionInfo session{HIPTAPE_VERSION,
+                            std::string(name_of(settings.backend)),
+                            program.name(),
+                            now<std::chrono::steady_clock>(),
+                            now<std::chrono::system_clock>(),
+                            join(settings.inject, "\n")};
   File file = output.open();
   Ending ending;
   bool has_calls = false;

@@ -62,7 +62,8 @@ Judgement judge_success(const CallSite& site, const Conduct& run, const Conduct&
   if (has_retried(site, run, healthy)) return {Response::recovered, "tries again"};
   const bool speaks = !has_same_wording(run, healthy);
   if (!departure.skips_work && !departure.skips_other_calls) {
-    return {Response::ignored, formatted("{}makes the same calls and exits with status 0", speaks ? "prints other words, but " : "")};
+    return {Response::ignored,
+            formatted("{}makes the same calls and exits with status 0", speaks ? "prints other words, but " : "")};
   }
   // What is left is a program that does less. A null pointer or handle has that effect too, unnoticed.
   if (speaks || departure.reads_error) return {Response::recovered, "notices, and does without"};
@@ -78,7 +79,8 @@ Judgement judge_success(const CallSite& site, const Conduct& run, const Conduct&
 }  // namespace
 
 bool moves_results(const Api& api) {
-  return api.family == Family::launch || api.family == Family::copy || api.family == Family::set || api.name == "hipGraphLaunch";
+  return api.family == Family::launch || api.family == Family::copy || api.family == Family::set ||
+         api.name == "hipGraphLaunch";
 }
 
 bool is_alike(const Conduct& run, const Conduct& control) {

@@ -178,10 +178,12 @@ class Sweep {
   void confirm(Case& tried, const Conduct& run) {
     if (moves_results(*tried.site->api)) return;
     const std::string rule = formatted("{}:delay=0s:site={:x}:when=1", tried.site->api->name, tried.site->id);
-    runner_.add(arguments(launch_.settings.rules, rule), limit(), [&tried, run](const Conduct& control, const SiteTable&) {
-      if (!is_alike(run, control)) return;
-      tried.judgement = {Response::inconclusive, "shows no sign of noticing, and fails later for want of kernels' results"};
-    });
+    runner_.add(arguments(launch_.settings.rules, rule), limit(),
+                [&tried, run](const Conduct& control, const SiteTable&) {
+                  if (!is_alike(run, control)) return;
+                  tried.judgement = {Response::inconclusive,
+                                     "shows no sign of noticing, and fails later for want of kernels' results"};
+                });
   }
 
   void show_progress() const {
