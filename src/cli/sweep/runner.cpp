@@ -38,9 +38,9 @@ class Descriptor {
   int number_;
 };
 
-// Brings one of a run's streams to its transcript.
+// Brings one of a run's streams to its printout.
 struct Pipe {
-  explicit Pipe(Transcript& target) : transcript(target) {
+  explicit Pipe(Printout& target) : printout(target) {
     int ends[2];
     checked(pipe2(ends, O_CLOEXEC));
     reader.reset(ends[0]);
@@ -50,12 +50,12 @@ struct Pipe {
   void read_some() {
     char block[64 * kKiB];
     const ssize_t count = TEMP_FAILURE_RETRY(::read(reader.get(), block, sizeof block));
-    if (count > 0) return transcript.add({block, static_cast<std::size_t>(count)});
-    transcript.finish();
+    if (count > 0) return printout.add({block, static_cast<std::size_t>(count)});
+    printout.finish();
     reader.reset();
   }
 
-  Transcript& transcript;
+  Printout& printout;
   Descriptor reader, writer;
 };
 

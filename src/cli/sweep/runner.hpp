@@ -6,7 +6,7 @@
 #include <map>
 
 #include "replay/link/site_table.hpp"
-#include "src/cli/sweep/transcript.hpp"
+#include "src/cli/sweep/printout.hpp"
 
 namespace hiptape::cli {
 
@@ -25,7 +25,7 @@ struct Conduct {
   bool called_again = false;  // The API that failed.
   Nanoseconds duration = 0;
   std::map<SiteId, Visits> sites;
-  Transcript out, err;
+  Printout out, err;
 };
 
 // It forks, so the process must have one thread.

@@ -120,7 +120,7 @@ class Sweep {
 
   [[noreturn]] void refuse() const {
     std::vector<std::string> lines;
-    for (const Transcript* stream : {&healthy_.out, &healthy_.err}) {
+    for (const Printout* stream : {&healthy_.out, &healthy_.err}) {
       for (const std::string& line : stream->last_lines()) lines.push_back("  " + printable(line));
     }
     if (!lines.empty()) say("the last output of a run with no fault:\n{}", join(lines, "\n"));

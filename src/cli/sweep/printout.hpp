@@ -9,7 +9,7 @@
 namespace hiptape::cli {
 
 // What a run wrote to one stream, in bounded memory however much that is.
-class Transcript {
+class Printout {
  public:
   void add(std::string_view text);
   void finish();

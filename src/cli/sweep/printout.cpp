@@ -1,4 +1,4 @@
-#include "src/cli/sweep/transcript.hpp"
+#include "src/cli/sweep/printout.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -40,18 +40,18 @@ Word wording_of(std::string_view line) {
 
 }  // namespace
 
-void Transcript::add(std::string_view text) {
+void Printout::add(std::string_view text) {
   for (const char c : text) {
     if (c != '\n') line_ += c;
     if (c == '\n' || line_.size() == kLongestLine) end_line();
   }
 }
 
-void Transcript::finish() {
+void Printout::finish() {
   if (!line_.empty()) end_line();
 }
 
-void Transcript::end_line() {
+void Printout::end_line() {
   if (!line_.starts_with("hiptape: ")) {
     digest_ = hash64(line_, digest_);
     if (wording_.size() < kMaxWordings) wording_.insert(wording_of(line_));
