@@ -12,7 +12,7 @@ void withhold(Caller& caller, const Doom& doom, bool is_host_call);
 template <class Work>
 bool is_doomed(Caller& caller, Stream& stream, const Work& work) {
   if constexpr (std::is_same_v<Work, Launch>) {
-    if (caller.runtime.fate_of_launch && !stream.doom) {
+    if ((caller.runtime.asks_every_fate || !work.function->patterns.empty()) && !stream.doom) {
       stream.doom = caller.runtime.fate_of_launch(caller, stream, work);
       if (stream.doom) caller.runtime.gpu(stream.device).doom = stream.doom;
     }

@@ -12,6 +12,7 @@
 
 namespace hiptape {
 
+class KernelPattern;
 struct Module;
 
 struct Function {
@@ -23,6 +24,7 @@ struct Function {
   bool skipped = false;
   int max_dynamic_shared = -1;  // From hipFuncSetAttribute, as is the next.
   int carveout = 0;
+  std::vector<const KernelPattern*> patterns = {};  // Those of Runtime::watched_kernels that match it.
   std::shared_ptr<Attachment> native = {};
 };
 

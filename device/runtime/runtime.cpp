@@ -116,7 +116,10 @@ bool Runtime::resolve(Function& function, int device) {
   function.kernel = code != nullptr ? code->kernel(function.name) : nullptr;
   function.skipped = std::ranges::any_of(options.skipped_kernels,
                                          [&](const KernelPattern& pattern) { return pattern.matches(function.name); });
-  return function.kernel != nullptr;
+  if (function.kernel == nullptr) return false;
+  std::ranges::copy_if(watched_kernels, std::back_inserter(function.patterns),
+                       [&](const KernelPattern* pattern) { return pattern->matches(function.name); });
+  return true;
 }
 
 [[gnu::hot]] const Function* Runtime::find_function(ThreadState& thread, Kind kind, Word key) {

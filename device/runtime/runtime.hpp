@@ -110,12 +110,16 @@ class Runtime final : public Device {
   Registry<Stream> streams;
   Registry<Event> events;
   Program program;
-  std::function<Doom(Caller&, const Stream&, const Launch&)> fate_of_launch;  // Set before the first call, if at all.
   std::uint64_t wait_count = 0;
   std::vector<std::shared_ptr<Capture>> captures;  // Those under way.
   const std::unique_ptr<Graphs> graphs;
   const std::unique_ptr<Pools> pools;
   const std::unique_ptr<Signals> signals;
+
+  // For --inject, and set before the first call.
+  std::vector<const KernelPattern*> watched_kernels;
+  std::function<Doom(Caller&, const Stream&, const Launch&)> fate_of_launch;
+  bool asks_every_fate = false;  // Else only that of watched kernels.
 
  private:
   Error admit(Caller& caller);

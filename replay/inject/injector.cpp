@@ -4,7 +4,6 @@
 #include <set>
 #include <thread>
 
-#include "replay/inject/subject.hpp"
 #include "replay/play/player.hpp"
 
 namespace hiptape {
@@ -40,16 +39,21 @@ Injector::Injector(std::unique_ptr<Device> device, std::span<Arena::RuleProgress
       options_(std::move(options)) {
   const std::vector<InjectRule>& rules = options_.rules;
   for (const Api& api : all_apis()) {
-    is_watched_[api.index] = options_.sites && !api.is(trait::Local);
+    Watch watch{{}, {}, Subject(api), options_.sites && !api.is(trait::Local)};
     for (std::size_t rule = 0; rule < rules.size(); ++rule) {
       if (!rules[rule].apis[api.index]) continue;
-      rules_by_api_[api.index].push_back(rule);
-      is_watched_[api.index] |= rules[rule].effect != Effect::fault;
+      (rules[rule].effect <= Effect::error ? watch.call_rules : watch.work_rules).push_back(rule);
+      watch.needs_answer |= rules[rule].effect == Effect::flip;
     }
+    is_watched_[api.index] = watch.needs_answer || !watch.call_rules.empty();
+    watches_.push_back(std::move(watch));
   }
   if (std::ranges::count(rules, Effect::flip, &InjectRule::effect) > 0) runtime_.add_observer(*this);
-  if (options_.sites || std::ranges::count(rules, Effect::fault, &InjectRule::effect) > 0) {
-    runtime_.fate_of_launch = std::bind_front(&Injector::fate_of, this);
+  runtime_.fate_of_launch = std::bind_front(&Injector::fate_of, this);
+  runtime_.asks_every_fate = options_.sites != nullptr;
+  for (const InjectRule& rule : rules) {
+    if (rule.kernel) runtime_.watched_kernels.push_back(&*rule.kernel);
+    runtime_.asks_every_fate |= !rule.kernel && rule.effect == Effect::fault;
   }
 }
 
@@ -62,7 +66,7 @@ Injector::Tally& Injector::tally_of(const Call& call) const {
   std::shared_ptr<Attachment>& slot = call.thread->injection;
   if (!slot) [[unlikely]] {
     slot = std::make_shared<Tally>();
-    attached<Tally>(slot).counters.resize(options_.rules.size());
+    attached<Tally>(slot).seen.resize(options_.rules.size());
   }
   return attached<Tally>(slot);
 }
@@ -71,29 +75,23 @@ SiteTable::Site& Injector::site_of(const Call& call) const {
   return tally_of(call).sites.find(call.api, *options_.sites);
 }
 
-bool Injector::has_kernel(std::size_t rule, const Call& call, const Function* function) {
-  if (function == nullptr) return false;
-  Counter& counter = tally_of(call).counters[rule];
-  const std::uint64_t generation = runtime_.program.generation();
-  if (function == counter.last_function && generation == counter.generation) return counter.last_matched;
-  if (std::exchange(counter.generation, generation) != generation) counter.matches.clear();
-  const auto [known, is_new] = counter.matches.try_emplace(function);
-  if (is_new) known->second = options_.rules[rule].kernel->matches(function->name);
-  counter.last_function = function;
-  return counter.last_matched = known->second;
+[[gnu::always_inline]] inline bool Injector::fits_call(const InjectRule& rule, const Call& call,
+                                                       const Work& work) const {
+  const Subject& subject = watches_[call.api.index].subject;
+  const bool is_call = work.stream == nullptr;
+  if (rule.kernel) {
+    const Function* function = is_call ? subject.function(call, runtime_) : work.function;
+    if (function == nullptr || std::ranges::count(function->patterns, &*rule.kernel) == 0) return false;
+  }
+  if (rule.size) {
+    const std::optional<std::uint64_t> size = is_call ? subject.size(call) : work.size;
+    if (!size || !rule.size->contains(*size)) return false;
+  }
+  return !rule.device || rule.device->contains(to_word(is_call ? subject.device(call, runtime_) : work.stream->device));
 }
 
-bool Injector::counts(std::size_t rule, const Call& call, const Work& work) {
+bool Injector::fits_site(std::size_t rule, const Call& call) const {
   const InjectRule& wanted = options_.rules[rule];
-  const bool is_call = work.stream == nullptr;
-  if (wanted.kernel && !has_kernel(rule, call, is_call ? function_of(call, runtime_) : work.function)) return false;
-  if (wanted.device && !wanted.device->contains(to_word(is_call ? device_of(call, runtime_) : work.stream->device))) {
-    return false;
-  }
-  if (wanted.size) {
-    const std::optional<std::uint64_t> size = is_call ? size_of(call) : work.size;
-    if (!size || !wanted.size->contains(*size)) return false;
-  }
   if (std::atomic<bool>& reached = progress_[rule].reached; wanted.from_site && !reached) {
     if (site_of(call).id != *wanted.from_site) return false;
     reached = true;
@@ -101,11 +99,16 @@ bool Injector::counts(std::size_t rule, const Call& call, const Work& work) {
   return !wanted.site || site_of(call).id == *wanted.site;
 }
 
-bool Injector::fires(std::size_t rule, const Call& call, const Work& work) {
-  if (!counts(rule, call, work)) return false;
+[[gnu::always_inline]] inline bool Injector::fires(std::size_t rule, const Call& call, const Work& work) const {
+  const InjectRule& wanted = options_.rules[rule];
+  return fits_call(wanted, call, work) && (!wanted.names_site() || fits_site(rule, call)) && count(rule, call);
+}
+
+// True if this call is one of those that the rule hits.
+bool Injector::count(std::size_t rule, const Call& call) const {
   const InjectRule& wanted = options_.rules[rule];
   Arena::RuleProgress& progress = progress_[rule];
-  const Word count = ++tally_of(call).counters[rule].seen;
+  const Word count = ++tally_of(call).seen[rule];
   // Only a message depends on it, so a lost update does no harm.
   if (count > progress.most_seen.load(std::memory_order_relaxed)) {
     progress.most_seen.store(count, std::memory_order_relaxed);
@@ -123,14 +126,19 @@ bool Injector::fires(std::size_t rule, const Call& call, const Work& work) {
 }
 
 void Injector::call(Call& call) {
-  if (is_watched_[call.api.index]) return call_watched(call);
+  if (is_watched_[call.api.index]) return call_watched(call, watches_[call.api.index]);
   device_->call(call);
 }
 
-void Injector::call_watched(Call& call) {
+[[gnu::noinline]] void Injector::call_watched(Call& call, const Watch& watch) {
+  if (watch.needs_answer) return call_and_observe(call, watch);
+  if (!disturb(call, watch)) device_->call(call);
+}
+
+[[gnu::noinline]] void Injector::call_and_observe(Call& call, const Watch& watch) {
   SiteTable::Site* site = options_.sites ? &site_of(call) : nullptr;
   if (site != nullptr && options_.sites->failed_api == call.api.id) options_.sites->called_again = true;
-  if (disturb(call)) {
+  if (disturb(call, watch)) {
     if (site != nullptr) ++site->injected;
     return;
   }
@@ -141,23 +149,26 @@ void Injector::call_watched(Call& call) {
 }
 
 // True if the call has failed. Every rule counts it, so that one rule does not shift another's numbers.
-bool Injector::disturb(Call& call) {
+[[gnu::always_inline]] inline bool Injector::disturb(Call& call, const Watch& watch) {
   Error error = Error::Success;
-  for (const std::size_t rule : rules_by_api_[call.api.index]) {
+  for (const std::size_t rule : watch.call_rules) {
     const InjectRule& wanted = options_.rules[rule];
-    if (wanted.effect > Effect::error || !fires(rule, call, {})) continue;
+    if (!fires(rule, call, {})) continue;
     leave_trace();
     delay(wanted.delay);
     if (error == Error::Success) error = wanted.error;
   }
-  if (error == Error::Success) return false;
+  if (error != Error::Success) fail(call, error);
+  return error != Error::Success;
+}
+
+void Injector::fail(Call& call, Error error) const {
   // The one call that fails with an answer, on which programs rely.
   if (call.api.id == ApiId::hipGetDeviceCount && error == Error::NoDevice && call.args[0] != 0) {
     *pointer_to<int>(call.args[0]) = 0;
   }
   call.fail(error);
   runtime_.note_result(call);
-  return true;
 }
 
 void Injector::delay(Nanoseconds duration) const {
@@ -176,7 +187,7 @@ Doom Injector::fate_of(Caller& caller, const Stream& stream, const Launch& launc
   const Call& call = caller.call;
   if (options_.sites) site_of(call).launches = true;
   Doom doom;
-  for (const std::size_t rule : rules_by_api_[call.api.index]) {
+  for (const std::size_t rule : watches_[call.api.index].work_rules) {
     const InjectRule& wanted = options_.rules[rule];
     if (wanted.effect != Effect::fault || !fires(rule, call, {&stream, launch.function}) || doom) continue;
     doom = {wanted.error, hiptape_real_time() + wanted.delay};
@@ -190,11 +201,11 @@ void Injector::enqueuing(Caller& caller, const Stream& stream, const Copy& copy)
       !copy.from.is_on_host() || (!copy.from.is_pageable() && copy.from.allocation->kind == MemoryKind::managed);
   if (!from_device || !copy.to.is_on_host() || stream.doom) return;
   const Call& call = caller.call;
-  for (const std::size_t rule : rules_by_api_[call.api.index]) {
+  for (const std::size_t rule : watches_[call.api.index].work_rules) {
     const InjectRule& wanted = options_.rules[rule];
     if (wanted.effect != Effect::flip || !fires(rule, call, {&stream, nullptr, copy.extent.volume()})) continue;
     Tally& tally = tally_of(call);
-    const Flip flip = [copy, count = wanted.flips, seed = draw(wanted.seed, tally.counters[rule].seen)] {
+    const Flip flip = [copy, count = wanted.flips, seed = draw(wanted.seed, tally.seen[rule])] {
       flip_bits(copy.to, copy.extent, count, seed);
     };
     const auto flip_and_leave = [this, flip] {

@@ -2,6 +2,7 @@
 
 #include "device/runtime/runtime.hpp"
 #include "replay/inject/site_finder.hpp"
+#include "replay/inject/subject.hpp"
 #include "replay/link/arena.hpp"
 
 namespace hiptape {
@@ -34,17 +35,15 @@ class Injector final : public Device, private Observer {
   using Effect = InjectRule::Effect;
   using Flip = std::function<void()>;
 
-  struct Counter {
-    Word seen = 0;
-    // Whether the rule's pattern matches a kernel, while the program's code stays as it is.
-    std::unordered_map<const Function*, bool> matches;
-    const Function* last_function = nullptr;
-    bool last_matched = false;
-    std::uint64_t generation = 0;
+  // What is to be done about one API's calls.
+  struct Watch {
+    std::vector<std::size_t> call_rules, work_rules;
+    Subject subject;
+    bool needs_answer = false;  // To count it at its site, or to flip what it has brought.
   };
 
   struct Tally : Attachment {
-    std::vector<Counter> counters;  // For each rule.
+    std::vector<Word> seen;  // How many calls each rule has counted.
     SiteFinder sites;
     // Of the call under way.
     std::vector<Flip> flips;
@@ -60,12 +59,15 @@ class Injector final : public Device, private Observer {
 
   Tally& tally_of(const Call& call) const;
   SiteTable::Site& site_of(const Call& call) const;
-  bool counts(std::size_t rule, const Call& call, const Work& work);
-  bool has_kernel(std::size_t rule, const Call& call, const Function* function);
-  bool fires(std::size_t rule, const Call& call, const Work& work);
+  bool fits_call(const InjectRule& rule, const Call& call, const Work& work) const;
+  bool fits_site(std::size_t rule, const Call& call) const;
+  bool count(std::size_t rule, const Call& call) const;
+  bool fires(std::size_t rule, const Call& call, const Work& work) const;
 
-  void call_watched(Call& call);
-  bool disturb(Call& call);
+  void call_watched(Call& call, const Watch& watch);
+  void call_and_observe(Call& call, const Watch& watch);
+  bool disturb(Call& call, const Watch& watch);
+  void fail(Call& call, Error error) const;
   void delay(Nanoseconds duration) const;
   void leave_trace() const;
   void apply_flips(const Call& call);
@@ -80,7 +82,8 @@ class Injector final : public Device, private Observer {
   std::span<Arena::RuleProgress> progress_;
   const std::atomic<bool>& simulated_;
   const InjectorOptions options_;
-  std::array<std::vector<std::size_t>, kApiCount> rules_by_api_;
+  // By Api::index.
+  std::vector<Watch> watches_;
   std::array<bool, kApiCount> is_watched_{};
 };
 

@@ -23,43 +23,23 @@ std::uint64_t element_size(const Api& api) {
 
 }  // namespace
 
-std::optional<std::uint64_t> size_of(const Call& call) {
-  std::optional<std::uint64_t> size;
-  for (std::size_t i = 0; i < call.api.params.size(); ++i) {
-    const Param& param = call.api.params[i];
+Subject::Subject(const Api& api) : element_size_(element_size(api)) {
+  for (std::size_t i = 0; i < api.params.size(); ++i) {
+    const Param& param = api.params[i];
     const bool by_value = param.pass == Pass::value;
-    if (!by_value && (param.is_output() || param.count != nullptr || call.args[i] == 0)) continue;
+    if (param.is_output() || param.count != nullptr) continue;
     for (const Field& field : param.fields) {
-      if (field.kind != Kind::natural || !is_among(kFactors, by_value ? param.name : field.name)) continue;
-      const Word factor = by_value ? call.args[i] : field.read(pointer_to(call.args[i]));
-      Word product = 0;
-      size = __builtin_mul_overflow(size.value_or(element_size(call.api)), factor, &product) ? UINT64_MAX : product;
+      if (field.kind == Kind::natural && is_among(kFactors, by_value ? param.name : field.name)) {
+        factors_.push_back({i, by_value ? nullptr : &field});
+      }
     }
-  }
-  return size;
-}
-
-int device_of(const Call& call, Runtime& runtime) {
-  for (std::size_t i = 0; i < call.api.params.size(); ++i) {
-    const Param& param = call.api.params[i];
-    if (param.pass != Pass::value) continue;
-    if (is_among(kDevices, param.name)) return from_word<int>(call.args[i]);
-    if (param.fields[0].kind != Kind::stream) continue;
-    const std::scoped_lock lock(runtime.mutex);
-    if (const Stream* stream = runtime.streams.find(Handle{call.args[i]})) return stream->device;
-  }
-  return call.thread->device;
-}
-
-const Function* function_of(const Call& call, Runtime& runtime) {
-  for (std::size_t i = 0; i < call.api.params.size(); ++i) {
-    const Param& param = call.api.params[i];
+    if (!by_value) continue;
     const Kind kind = param.fields[0].kind;
-    if (param.pass == Pass::value && (kind == Kind::kernel || kind == Kind::function)) {
-      return runtime.find_function(*call.thread, kind, call.args[i]);
-    }
+    if (is_among(kDevices, param.name)) device_ = static_cast<int>(i);
+    if (kind == Kind::stream) stream_ = static_cast<int>(i);
+    if (kind == Kind::kernel || kind == Kind::function)
+      std::tie(kernel_, kernel_kind_) = std::pair(static_cast<int>(i), kind);
   }
-  return nullptr;
 }
 
 }  // namespace hiptape

@@ -1,4 +1,3 @@
-// What a rule's selectors ask of a call. The table's parameters give the answers, so no particular call is known here.
 #pragma once
 
 #include <optional>
@@ -7,13 +6,49 @@
 
 namespace hiptape {
 
-// How many bytes the call allocates, copies or sets.
-std::optional<std::uint64_t> size_of(const Call& call);
+// Answers what a rule's selectors ask of one API's calls. It learns from the table's parameters where to look.
+class Subject {
+ public:
+  Subject() = default;
+  explicit Subject(const Api& api);
 
-// These two may take the Runtime's lock.
-// The device that the call names, or its stream's, or the thread's.
-int device_of(const Call& call, Runtime& runtime);
-// The kernel that the call launches or asks about; null if there is none.
-const Function* function_of(const Call& call, Runtime& runtime);
+  // How many bytes the call allocates, copies or sets.
+  std::optional<std::uint64_t> size(const Call& call) const {
+    if (factors_.empty()) return std::nullopt;
+    std::uint64_t product = element_size_;
+    for (const auto& [param, field] : factors_) {
+      const Word word = call.args[param];
+      const Word factor = field == nullptr || word == 0 ? word : field->read(pointer_to(word));
+      if (__builtin_mul_overflow(product, factor, &product)) product = UINT64_MAX;
+    }
+    return product;
+  }
+
+  // These two may take the Runtime's lock.
+  // The device that the call names, or its stream's, or the thread's.
+  int device(const Call& call, Runtime& runtime) const {
+    if (device_ >= 0) return from_word<int>(call.args[device_]);
+    if (stream_ < 0 || Handle{call.args[stream_]} <= Handle::per_thread_stream) return call.thread->device;
+    const std::scoped_lock lock(runtime.mutex);
+    const Stream* stream = runtime.streams.find(Handle{call.args[stream_]});
+    return stream != nullptr ? stream->device : call.thread->device;
+  }
+
+  // The kernel that the call launches or asks about; null if there is none.
+  const Function* function(const Call& call, Runtime& runtime) const {
+    return kernel_ < 0 ? nullptr : runtime.find_function(*call.thread, kernel_kind_, call.args[kernel_]);
+  }
+
+ private:
+  struct Factor {
+    std::size_t param;
+    const Field* field;  // Null if the parameter itself is the factor.
+  };
+
+  std::vector<Factor> factors_;
+  std::uint64_t element_size_ = 1;
+  int device_ = -1, stream_ = -1, kernel_ = -1;  // Parameters.
+  Kind kernel_kind_ = Kind::kernel;
+};
 
 }  // namespace hiptape
