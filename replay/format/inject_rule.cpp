@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <map>
 
 #include "device/support/format.hpp"
@@ -202,7 +203,7 @@ void read_selectors(InjectRule& rule, const Options& options) {
   }
   if (const std::string* text = options.find("percent")) {
     const double percent = parse_number<double>(text->substr(0, text->size() - (text->ends_with('%') ? 1 : 0)));
-    if (!(percent >= 0 && percent <= 100)) throw Failure("percent= must be from 0 to 100");
+    if (std::isnan(percent) || percent < 0 || percent > 100) throw Failure("percent= must be from 0 to 100");
     rule.percent = percent;
   }
 }

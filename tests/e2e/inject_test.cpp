@@ -83,6 +83,10 @@ TEST(Inject, AFaultIsStickyUnderRules7AndStopsWhatIsBehindIt) {
   }
 }
 
+TEST(Inject, AFaultReachesIntoAGraph) {
+  EXPECT_EQ(everywhere({"graph"}, inject("launch:fault=trap:kernel=gemm:when=2") + kRules7).out, "sync 0\nsync 719\n");
+}
+
 TEST(Inject, AHungKernelIsLeftToTheProgramsWatchdog) {
   const Outcome outcome = run(scenario({"watchdog"}), inject("launch:fault=hang:delay=600s"));
   EXPECT_EQ(outcome.out, "watchdog 600\n");

@@ -90,6 +90,22 @@ void kernel_fault() {
   std::printf("result %d\n", *result);
 }
 
+void graph() {
+  int* data = device_array<int>(1);
+  hipStream_t stream = new_stream();
+  hipGraph_t captured = nullptr;
+  hipGraphExec_t runnable = nullptr;
+  CHECK(hipStreamBeginCapture(stream, hipStreamCaptureModeGlobal));
+  kernels::scale<<<1, 1, 0, stream>>>(data);
+  kernels::gemm<<<1, 1, 0, stream>>>(data);
+  CHECK(hipStreamEndCapture(stream, &captured));
+  CHECK(hipGraphInstantiate(&runnable, captured, nullptr, nullptr, 0));
+  for (int round = 0; round < 2; ++round) {
+    CHECK(hipGraphLaunch(runnable, stream));
+    show("sync", hipStreamSynchronize(stream));
+  }
+}
+
 void watchdog() {
   kernels::gemm<<<1, 1>>>(device_array<int>(1));
   for (int poll = 0; poll < 100; ++poll) {
@@ -221,7 +237,7 @@ void million() {
 int main(int count, char** words) {
   return run_scenario(
       count, words,
-      {SCENARIO(allocations), SCENARIO(threads), SCENARIO(last_error), SCENARIO(kernel_fault), SCENARIO(watchdog),
-       SCENARIO(download), SCENARIO(timed), SCENARIO(wrapper), SCENARIO(retries), SCENARIO(crashes),
+      {SCENARIO(allocations), SCENARIO(threads), SCENARIO(last_error), SCENARIO(kernel_fault), SCENARIO(graph),
+       SCENARIO(watchdog), SCENARIO(download), SCENARIO(timed), SCENARIO(wrapper), SCENARIO(retries), SCENARIO(crashes),
        SCENARIO(falls_back), SCENARIO(owns_null), SCENARIO(leaves_daemon), SCENARIO(needs_results), SCENARIO(million)});
 }
