@@ -21,8 +21,6 @@ add_subdirectory(unit)
 add_subdirectory(hostile)
 add_subdirectory(testing)
 
-add_library(abi_test OBJECT unit/abi_test.cpp)
-target_compile_definitions(abi_test PRIVATE __HIP_PLATFORM_AMD__)
 set_source_files_properties(e2e/surface_test.cpp PROPERTIES
                             COMPILE_DEFINITIONS HIPTAPE_INSTALLED_HIP="${HIPTAPE_AMDHIP64}")
 

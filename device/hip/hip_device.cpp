@@ -104,15 +104,16 @@ void HipDevice::call(Call& call) {
 void HipDevice::call_with_own_errors(Call& call) {
   const Api& api = call.api;
   const bool needs_device = !api.is(trait::Deviceless) && api.returns == Returns::status;
-  const auto has_faulted = [&] {
-    const std::scoped_lock lock(model_.mutex);
-    return model_.sticky_error() != Error::Success;
-  };
-  if (needs_device && (api.is(trait::OwnsLastError) || has_faulted())) return model_.call(call);
+  if (needs_device && (api.is(trait::OwnsLastError) || is_faulted())) return model_.call(call);
   const Error last_error = call.thread->last_error;
   forward(call);
   call.thread->last_error = last_error;
   model_.note_result(call);
+}
+
+bool HipDevice::is_faulted() {
+  const std::scoped_lock lock(model_.mutex);
+  return model_.sticky_error() != Error::Success;
 }
 
 void HipDevice::forward(Call& call) {
@@ -127,7 +128,9 @@ void HipDevice::forward(Call& call) {
       (api.has_outputs && !api.is(trait::Poll) && !swaps_state) || api.returns == Returns::number;
   if (!makes_something) call.fail(Error::NotReady);  // The model is not to think that it has succeeded.
   Error models_answer = makes_something ? Error::Success : follow(call);
-  if (call.withheld) return call.fail(models_answer);
+  // Another thread's injected fault may have arrived just now.
+  const bool has_faulted = models_answer != Error::Success && model_.options.owns_last_error && is_faulted();
+  if (call.withheld || has_faulted) return call.fail(models_answer);
   hip_.forward(call);
   if (makes_something && (call.error() == Error::Success || concerns_capture(call.error())))
     models_answer = follow(call);

@@ -24,6 +24,7 @@ class HipDevice final : public Device {
   void call_with_own_errors(Call& call);
   void forward(Call& call);
   void call_smi(Call& call);
+  bool is_faulted();
   bool skip_launch(Call& call);
   Error follow(Call& call);
 

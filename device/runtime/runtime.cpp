@@ -67,7 +67,8 @@ Runtime::~Runtime() = default;
 
 Error Runtime::admit(Caller& caller) {
   if (caller.call.api.is(trait::Unmodelled)) return Error::Success;
-  HIPTAPE_TRY(sticky_error_);
+  // A call that has succeeded elsewhere came before another thread's fault.
+  if (!caller.call.following || caller.call.error() != Error::Success) HIPTAPE_TRY(sticky_error_);
   start();
   if (gpus.empty()) return is_before(6) ? Error::InvalidDevice : Error::NoDevice;
   return captures.empty() && !concerns_capture(caller.call.error()) ? Error::Success : guard_captures(caller);
