@@ -14,6 +14,7 @@ constexpr std::size_t kMaxQuoted = 100;
 
 std::vector<std::string> gather_rules(const LaunchOptions& options) {
   std::vector<ListEntry> entries;
+  entries.reserve(options.settings.inject.size());
   for (const std::string& rule : options.settings.inject) {
     entries.push_back({rule, formatted("--inject '{}'", rule.substr(0, kMaxQuoted))});
   }

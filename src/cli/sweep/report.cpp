@@ -28,7 +28,7 @@ std::string description_of(const Case& tried) {
   return text + formatted("  accept:    {}\n", printable(AcceptedFindings::line_for(tried)));
 }
 
-double seconds_of(const Case& tried) { return static_cast<double>(tried.duration / kMillisecond) / 1000; }
+double seconds_of(const Case& tried) { return static_cast<double>(tried.duration) / kSecond; }
 
 // For printable text and line breaks.
 std::string xml(std::string_view text) {
