@@ -19,6 +19,9 @@ target_link_libraries(hiptape_settings PUBLIC hiptape_format)
 add_library(hiptape_session OBJECT backends.cpp passing.cpp version.cpp session.cpp)
 target_link_libraries(hiptape_session PUBLIC hiptape_layers hiptape_settings)
 
+add_library(hiptape_own_heap OBJECT own_heap.cpp)
+target_link_options(hiptape_own_heap INTERFACE LINKER:--wrap=malloc,--wrap=realloc,--wrap=free)
+
 # A stand-in exports the real library's symbols and no others, and has its own copy of the C++ runtime.
 function(add_stand_in target name abi soversion version_script)
   add_library(${target} SHARED exports.cpp)
@@ -47,7 +50,7 @@ foreach(abi_and_last_node IN ITEMS 5:5.6 6:6.4 7:7.99)
       set(previous ${node})
     endif()
   endforeach()
-  add_stand_in(hiptape-hip${abi} amdhip64 ${abi} ${abi} "${script}" hiptape_session)
+  add_stand_in(hiptape-hip${abi} amdhip64 ${abi} ${abi} "${script}" hiptape_session hiptape_own_heap)
 endforeach()
 add_stand_in(hiptape-smi rocm_smi64 0 1 "{ global: rsmi_*; local: *; };" hiptape_base)
 
