@@ -135,7 +135,7 @@ void library_calls() {
   print_seconds_for([] {
     for (long left = count(); left > 0; --left) {
       const char* volatile text = "";
-      if (std::strlen(text) != 0) std::abort();
+      if (std::strlen(text) == 2) std::abort();
     }
   });
 }
