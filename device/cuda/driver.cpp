@@ -20,10 +20,11 @@ constexpr int kLaunchFailed = 719;
 Driver::Driver() {
   void* library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
   if (library == nullptr) throw Failure("the cuda back end needs NVIDIA's driver: {}", dlerror());
-#define HIPTAPE_LOAD(member, symbol, ...)                                                                         \
-  member = reinterpret_cast<decltype(member)>(dlsym(library, #symbol));                                           \
-  if (member == nullptr) throw Failure("NVIDIA's driver lacks " #symbol "; the cuda back end needs CUDA 12.5 or " \
-                                                                        "later");
+  const auto find = [&](const char* symbol) {
+    if (void* function = dlsym(library, symbol)) return function;
+    throw Failure("NVIDIA's driver lacks {}; the cuda back end needs CUDA 12.5 or later", symbol);
+  };
+#define HIPTAPE_LOAD(member, symbol, ...) member = reinterpret_cast<decltype(member)>(find(#symbol));
   HIPTAPE_CUDA_FUNCTIONS(HIPTAPE_LOAD)
 #undef HIPTAPE_LOAD
 }

@@ -17,4 +17,4 @@ hiptape record --backend hip -o trace -- "${bench[@]}" >recorded 2>/dev/null || 
 expect "$status" hiptape replay trace -- "${bench[@]}"
 cmp recorded out
 hiptape dump trace >out
-holds out 'hipGetDeviceCount.*hipErrorNoDevice'
+holds out 'hipMalloc.*= hipErrorNoDevice'
