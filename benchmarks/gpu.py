@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-ROUNDS = 15
+ROUNDS = 35
 WORKLOADS = {
     "200,000 empty launches": ["launches", "200000"],
     "the same beside 1 GiB of idle pinned memory": ["launches", "200000", "idle-pinned"],

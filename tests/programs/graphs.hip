@@ -131,7 +131,7 @@ void mapped() {
   void* base = nullptr;
   CHECK(hipMemCreate(&memory, size, &properties, 0));
   CHECK(hipMemAddressReserve(&base, 2 * size, 0, nullptr, 0));
-  int* views[] = {static_cast<int*>(base), static_cast<int*>(base) + size / sizeof(int)};
+  int* views[] = {static_cast<int*>(base), reinterpret_cast<int*>(static_cast<char*>(base) + size)};
   for (int* view : views) CHECK(hipMemMap(view, size, 0, memory, 0));
   const hipMemAccessDesc access{properties.location, hipMemAccessFlagsProtReadWrite};
   CHECK(hipMemSetAccess(base, 2 * size, &access, 1));
