@@ -21,10 +21,12 @@ constexpr std::size_t kMaxSteps = 16384;
 struct MockStream : Attachment {
   std::shared_ptr<Timeline::Queue> queue = std::make_shared<Timeline::Queue>();
   std::uint64_t multiprocessors = 0;
+  Nanoseconds dormant_work = 0;  // What its kernels would have taken, for an event time that a trace lacks.
 };
 
 struct MockEvent : Attachment {
   Timeline::Marker marker;
+  Nanoseconds dormant_work = 0;
 };
 
 struct MockFunction : Attachment {
@@ -180,7 +182,10 @@ Nanoseconds MockEngine::duration_of(const Launch& launch, const Stream& stream) 
 }
 
 Error MockEngine::enqueue(Caller&, Stream& stream, const Launch& launch) {
-  if (options_.dormant) return Error::Success;
+  if (options_.dormant) {
+    attached<MockStream>(stream.native).dormant_work += duration_of(launch, stream);
+    return Error::Success;
+  }
   timeline().occupy(*busy_queue(stream), duration_of(launch, stream));
   if (const auto call = options_.stand_in ? options_.stand_in(launch) : std::nullopt) {
     timeline().add_step(busy_queue(stream), {.host_call = call});
@@ -212,6 +217,7 @@ Error MockEngine::enqueue(Caller&, Stream& stream, const ValueWait& wait) {
 
 Error MockEngine::record(Event& event, Stream& stream) {
   marker_of(event) = timeline().mark(queue_of(stream));
+  attached<MockEvent>(event.native).dormant_work = attached<MockStream>(stream.native).dormant_work;
   return Error::Success;
 }
 
@@ -257,7 +263,10 @@ Error MockEngine::query(Stream& stream) {
 Error MockEngine::query(Event& event) { return timeline().poll(marker_of(event)) ? Error::Success : Error::NotReady; }
 
 Error MockEngine::elapsed(Event& start, Event& stop, float& milliseconds) {
-  milliseconds = static_cast<float>(static_cast<double>(marker_of(stop).time - marker_of(start).time) / kMillisecond);
+  const auto time_of = [](const Event& event) {
+    return marker_of(event).time + attached<MockEvent>(event.native).dormant_work;
+  };
+  milliseconds = static_cast<float>(static_cast<double>(time_of(stop) - time_of(start)) / kMillisecond);
   return Error::Success;
 }
 

@@ -17,7 +17,7 @@ Address choose_address(Runtime& runtime, const Allocation& allocation, Address w
 
 // `back` gives the allocation its memory.
 template <class Backer>
-Error add_allocation(Caller& caller, Allocation request, Address wanted, Allocation*& added, Backer back,
+Error add_allocation(Caller& caller, Allocation request, Address wanted, Allocation*& added, const Backer& back,
                      std::optional<int> device = std::nullopt) {
   Runtime& runtime = caller.runtime;
   auto allocation = std::make_unique<Allocation>(std::move(request));

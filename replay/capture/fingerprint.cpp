@@ -47,7 +47,8 @@ bool HostAddressTest::operator()(Word word) {
   return true;
 }
 
-note::Fingerprint fingerprint(Rows rows, const AllocationLookup& lookup, AddressRange always_look_up) {
+note::Fingerprint fingerprint(Rows rows, const AllocationLookup& lookup, AddressRange always_look_up,
+                              Words* host_pointers) {
   constexpr AddressRange kAddresses{Address{1} << 44, Address{1} << 47};
   note::Fingerprint digests{};
   HostAddressTest is_host_address;
@@ -63,7 +64,10 @@ note::Fingerprint fingerprint(Rows rows, const AllocationLookup& lookup, Address
         const auto word = load<Word>(&block[i]);
         if (!(is_host_address.is_tired() ? always_look_up : kAddresses).contains(word)) continue;
         std::optional<Word> replacement = lookup(word);
-        if (!replacement && is_host_address(word)) replacement = 0;
+        if (!replacement && is_host_address(word)) {
+          replacement = 0;
+          if (host_pointers != nullptr) host_pointers->add({{rows.size() - rows.left() - block.size() + i, word}});
+        }
         if (replacement.value_or(word) == word) continue;
         if (blanked.empty()) blanked.assign(block.begin(), block.end());
         store(&blanked[i], *replacement);

@@ -32,7 +32,9 @@ class HostAddressTest {
 using AllocationLookup = std::function<std::optional<Word>(Word)>;
 
 // Words within `always_look_up` go to `lookup` even in a buffer that seems to hold only numbers.
-note::Fingerprint fingerprint(Rows rows, const AllocationLookup& lookup, AddressRange always_look_up);
+// `host_pointers` gets the offset and the value of each word that is blanked.
+note::Fingerprint fingerprint(Rows rows, const AllocationLookup& lookup, AddressRange always_look_up,
+                              Words* host_pointers = nullptr);
 
 // Only the exact digest, which is quicker.
 Word exact_digest(Rows rows);

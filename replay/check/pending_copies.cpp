@@ -33,7 +33,8 @@ std::optional<std::pair<Address, PendingCopies::Use>> PendingCopies::take(Addres
   const auto is_hit = [&](const Use& use) {
     return is_pending(use) && use.memory.begin < memory.end && memory.begin < use.memory.end;
   };
-  for (auto entry = uses_.lower_bound(memory.end); entry != uses_.begin() && (--entry)->second.end > memory.begin;) {
+  for (auto entry = uses_.lower_bound(memory.end); entry != uses_.begin();) {
+    if ((--entry)->second.end <= memory.begin) break;
     const auto use = std::ranges::find_if(entry->second.list, is_hit);
     if (use == entry->second.list.end()) continue;
     std::pair found(entry->first, *use);

@@ -32,8 +32,9 @@ enum class NoteKind : std::uint8_t {
   patch = 22,            // Followed by data: the new bytes, then a bit for each four of them that says to write them.
   kernel_input = 23,     // What the host had put in memory that a kernel is about to see.
   callback_enqueued = 24,
-  after = 25,    // What follows came after something on another lane.
-  settled = 26,  // The call has issued its work. What follows is what it learned of finished work.
+  after = 25,          // What follows came after something on another lane.
+  settled = 26,        // The call has issued its work. What follows is what it learned of finished work.
+  host_pointers = 27,  // In the upload before it: pairs of an offset and the host address there.
   // Data.
   bytes = 32,
   pieces = 33,  // Digests of pieces that are stored apart.

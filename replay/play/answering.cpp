@@ -207,6 +207,10 @@ Delivery::Difference Player::pair_with_activity(Tape& tape, const Note& note, st
       if (next && next->kind != NoteKind::bytes && next->kind != NoteKind::pieces) next.reset();
       return delivery_.upload(note.as<note::Upload>(), activity.uploads[activity.uploads_used++], next,
                               compare_uploads);
+    case NoteKind::host_pointers:
+      if (activity.uploads_used > 0)
+        delivery_.pair_host_pointers(note, activity.uploads[activity.uploads_used - 1].rows);
+      return std::nullopt;
     case NoteKind::download_issued:
       if (activity.downloads_used == activity.downloads.size()) return "the call no longer writes host memory";
       return delivery_.download_issued(note.as<note::DownloadIssued>(), activity.downloads[activity.downloads_used++],

@@ -76,11 +76,38 @@ Delivery::Difference Delivery::download_issued(const note::DownloadIssued& recor
 void Delivery::download(const note::Download& recorded, const Note& data) {
   std::unique_lock lock(runtime_.mutex);
   const auto destination = downloads_.extract(recorded.id);
+  const bool pointers_differ = !host_pointers_.empty() || translation_.has_moves();
   lock.unlock();
   // There is none if the call that issued it failed, or the memory has been freed.
   if (!destination) return;
   read_data(data, destination.mapped().rows);
+  if (pointers_differ) restore_pointers(destination.mapped().rows);
   if (destination.mapped().then) destination.mapped().then();
+}
+
+void Delivery::pair_host_pointers(const Note& recorded, Rows actual) {
+  const std::scoped_lock lock(runtime_.mutex);
+  for (WordSpan pairs = recorded.words(); pairs.size() >= 2; pairs = pairs.subspan(2)) {
+    const Word offset = pairs[0];
+    if (offset < actual.size() - actual.left() || !fits(offset, sizeof(Word), actual.size())) return;
+    while (actual.left() > actual.size() - offset) actual.next(actual.left() - (actual.size() - offset));
+    Address pointer = 0;
+    actual.gather(std::as_writable_bytes(std::span(&pointer, 1)));
+    if (pointer != pairs[1] && looks_like_address(pointer)) host_pointers_[pairs[1]] = pointer;
+  }
+}
+
+void Delivery::restore_pointers(Rows rows) {
+  while (rows.left() > 0) {
+    const MutableBytes block = rows.next(kPieceSize);
+    const std::scoped_lock lock(runtime_.mutex);
+    for (std::size_t i = 0; i + sizeof(Word) <= block.size(); i += sizeof(Word)) {
+      const auto word = load<Word>(&block[i]);
+      if (!looks_like_address(word)) continue;
+      const auto found = host_pointers_.find(word);
+      store(&block[i], found != host_pointers_.end() ? found->second : translation_.actual_address(word));
+    }
+  }
 }
 
 void Delivery::hand_over() {

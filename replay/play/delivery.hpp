@@ -58,6 +58,8 @@ class Delivery {
   void patch(const note::Patch& recorded, const Note& data);
   Difference upload(const note::Upload& recorded, const Activity::Source& actual, const std::optional<Note>& kept,
                     bool compare);
+  // An uploaded host pointer may come back in a download, and must then be this run's.
+  void pair_host_pointers(const Note& recorded, Rows actual);
   Difference kernel_input(const note::KernelInput& recorded);
   void finish_call(const Activity& activity);
   // Lets the mock do the downloads that are under way. The lock is held already.
@@ -72,6 +74,7 @@ class Delivery {
   bool has_fingerprint(const Rows& rows, const note::Fingerprint& recorded);
   void read_data(const Note& data, Rows target);
   std::string first_difference(const Note& kept, Rows actual);
+  void restore_pointers(Rows rows);
   void drop_region(std::uint64_t allocation);
 
   Runtime& runtime_;
@@ -80,6 +83,7 @@ class Delivery {
   std::unordered_map<Digest, Word, DigestHash> piece_offsets_;  // Fixed before any call.
 
   // Guarded by the Runtime's mutex.
+  std::unordered_map<Address, Address> host_pointers_;  // From recorded to actual.
   std::unordered_map<Word, Region> regions_;
   std::unordered_map<std::uint64_t, Word> region_names_;  // By allocation.
   std::unordered_map<Word, Activity::Destination> downloads_;

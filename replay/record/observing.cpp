@@ -91,7 +91,8 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Copy& copy)
     if (source) source->touch(*tape->lane, Stage::issued);
     tape->lane->add_after(tracks_.last_callback_end);
     const bool follows_callback = unfinished_callbacks_ > 0 && tracks_.awaits_callback(stream);
-    const bool stable = !follows_callback && (source ? source->is_idle() : !tracks_.awaits_pageable_data());
+    const bool stable = !follows_callback && !(source ? tracks_.may_write(*source, Rows(copy.from, copy.extent))
+                                                      : tracks_.awaits_pageable_data());
     is_local = stable && copy.to.is_on_host() && (!destination || destination->is_idle());
     const Word flags = (stable ? 0 : note::Upload::kUnstable) | (is_local ? note::Upload::kLocal : 0);
     const Upload upload{Rows(copy.from, copy.extent), flags, target, region_hull_};

@@ -141,10 +141,12 @@ void Recorder::note_upload(RecordingLane& lane, const Upload& upload, bool holds
     return follow_pointer(upload.target, pointer);
   };
   // An unstable source is still searched for pointers.
-  const note::Fingerprint digests = fingerprint(upload.rows, lookup, upload.region_hull);
+  Words host_pointers;
+  const note::Fingerprint digests = fingerprint(upload.rows, lookup, upload.region_hull, &host_pointers);
   if (stable) body.fingerprint = digests;
   add_note(lane.notes(), body);
   if (stable && options_.keep_uploads) lane.add_data(upload.rows);
+  if (!host_pointers.empty()) add_note(lane.notes(), NoteKind::host_pointers, 0, std::as_bytes(host_pointers.span()));
 }
 
 Nanoseconds Recorder::read_clock(clockid_t clock, Nanoseconds reading) {

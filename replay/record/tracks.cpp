@@ -85,6 +85,13 @@ bool Tracks::awaits_callback(const Stream& stream) const {
   });
 }
 
+bool Tracks::may_write(const Region& region, const Rows& rows) const {
+  if (region.kernel_tracks > 0 || region.transfers == 0) return region.kernel_tracks > 0;
+  const auto writes = [&](const Item& item) { return item.transfer && item.transfer->rows.may_overlap(rows); };
+  return std::ranges::any_of(tracks_,
+                             [&](const auto& track) { return std::ranges::any_of(track.second.items, writes); });
+}
+
 void Tracks::note_changes(Region& region, RecordingLane& lane, Stage stage, const AddressMap& allocations) {
   lane.add_after(last_callback_end);
   const std::size_t size_before = lane.notes().size();

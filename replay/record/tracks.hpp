@@ -26,6 +26,7 @@ struct Transfer {
 class Tracks {
  public:
   bool empty() const { return tracks_.empty(); }
+  bool may_write(const Region& region, const Rows& rows) const;
   bool awaits_pageable_data() const { return pageable_transfers_ > 0; }
 
   void add(const Stream& stream, const Issuer& issuer, Transfer transfer);

@@ -126,6 +126,14 @@ TEST(HarmlessChange, HostAddresses) {
   recording.diverges("uploaded-member");
 }
 
+TEST(HarmlessChange, HostPointerGoesToTheDeviceAndBack) { Recording({"pointer_round_trip"}).passes("moved"); }
+
+TEST(HarmlessChange, EventTimeThatTheRecordingNeverAskedFor) { Recording({"untimed"}).passes("timed"); }
+
+TEST(Divergence, InAnUploadBesideAPendingDownload) {
+  EXPECT_THAT(Recording({"halves"}).diverges("byte"), HasSubstr("the 64 uploaded bytes"));
+}
+
 TEST(HarmlessChange, MoreOrFewerQueriesPollsAndClockReadings) {
   const Command slow{"--kernel-time", "fill=1ms"};
   const Recording usual({"queries"}, slow);

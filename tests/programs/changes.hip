@@ -78,6 +78,38 @@ void host_addresses() {
   CHECK(hipMemcpy(data, &uploaded, sizeof uploaded, hipMemcpyHostToDevice));
 }
 
+void pointer_round_trip() {
+  const std::vector<int> heap(variant("moved") ? 100'000 : 10, 42);
+  WithHostPointer job{heap.data(), 1, 0};
+  auto* device = device_array<WithHostPointer>(1);
+  CHECK(hipMemcpy(device, &job, sizeof job, hipMemcpyHostToDevice));
+  job = {};
+  CHECK(hipMemcpy(&job, device, sizeof job, hipMemcpyDeviceToHost));
+  std::printf("%d\n", *static_cast<const int*>(job.owner));
+}
+
+// One half of a pinned buffer is uploaded while the other is being downloaded.
+void halves() {
+  int* pinned = pinned_array<int>(32);
+  int* data = device_array<int>(32);
+  CHECK(hipMemcpyAsync(pinned, data, 64, hipMemcpyDeviceToHost, new_stream()));
+  pinned[16] = variant("byte") ? 2 : 1;
+  CHECK(hipMemcpyAsync(data + 16, pinned + 16, 64, hipMemcpyHostToDevice, new_stream()));
+  CHECK(hipDeviceSynchronize());
+}
+
+void untimed() {
+  hipEvent_t start = new_event();
+  hipEvent_t stop = new_event();
+  CHECK(hipEventRecord(start));
+  fill<<<1, 1>>>(nullptr, 0);
+  CHECK(hipEventRecord(stop));
+  CHECK(hipEventSynchronize(stop));
+  float elapsed = 1;
+  if (variant("timed")) CHECK(hipEventElapsedTime(&elapsed, start, stop));
+  std::puts(elapsed > 0 ? "some time" : "no time");
+}
+
 void queries() {
   const bool more = variant("more");
   const bool fewer = variant("fewer");
@@ -170,5 +202,6 @@ void secret() {
 int main(int count, char** words) {
   return run_scenario(count, words,
                       {SCENARIO(pipeline), SCENARIO(padding), SCENARIO(functor), SCENARIO(host_addresses),
-                       SCENARIO(queries), SCENARIO(job_queue), SCENARIO(background_thread), SCENARIO(secret)});
+                       SCENARIO(queries), SCENARIO(job_queue), SCENARIO(background_thread), SCENARIO(secret),
+                       SCENARIO(pointer_round_trip), SCENARIO(halves), SCENARIO(untimed)});
 }
