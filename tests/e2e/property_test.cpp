@@ -34,9 +34,10 @@ TEST(RandomCalls, WithFaultsReplayToTheSameResults) {
   for (int seed = 0; seed < seed_count(8); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     const std::string sometimes = ":error=hipErrorOutOfMemory:percent=10:seed=" + std::to_string(seed);
-    Command faults = back_end(seed) + Command{"--rules", "7"};
-    faults = faults + Command{"--inject", "copy,set,launch,stream,event,hipMalloc,hipHostMalloc" + sometimes};
-    if (seed % 4 < 2) faults = faults + Command{"--inject", "launch:fault=illegal-address:when=1"};
+    // One rule at a time: an early kernel fault could leave another with no call to fire on.
+    const std::string rule = seed % 4 < 2 ? "launch:fault=illegal-address:when=1"
+                                          : "copy,set,launch,stream,event,hipMalloc,hipHostMalloc" + sometimes;
+    const Command faults = back_end(seed) + Command{"--rules", "7", "--inject", rule};
     const Outcome recorded = expect_round_trip({program("random_calls"), std::to_string(seed)}, faults);
     EXPECT_EQ(recorded.status, 0) << recorded;
     EXPECT_THAT(recorded.out, testing::HasSubstr(": error "));
