@@ -11,6 +11,7 @@ namespace hiptape::bench {
 namespace {
 
 constexpr std::size_t kMostCombinations = 1'000'000;
+constexpr std::size_t kMostMiB = 256;
 
 /// Like the parser's own errors, this carries a place in the file.
 [[noreturn]] void refuse(const YAML::Node& where, const std::string& reason) {
@@ -58,10 +59,25 @@ std::vector<Request> expand(const YAML::Node& entry, const Request& defaults) {
   return requests;
 }
 
-std::vector<Problem> read_problems(std::istream& input, const Request& defaults) {
+/// YAML lets a line end in a bare CR, but yaml-cpp does not.
+std::string with_line_feeds(std::istream& input, std::string_view file_name) {
+  std::string text;
+  for (std::istreambuf_iterator<char> next(input), end; next != end; ++next) {
+    if (text.size() == kMostMiB << 20)
+      throw UsageError(fmt::format("{} passes the limit of {} MiB", file_name, kMostMiB));
+    text += *next;
+  }
+  for (std::size_t at = 0; (at = text.find('\r', at)) != std::string::npos; ++at) {
+    const std::size_t following = text.find_first_not_of('\0', at + 1);  // UTF-16 has zeros between the two.
+    if (following == std::string::npos || text[following] != '\n') text[at] = '\n';
+  }
+  return text;
+}
+
+std::vector<Problem> read_problems(const std::string& text, const Request& defaults) {
   std::vector<Problem> problems;
   std::set<Request> seen;
-  for (const YAML::Node& document : YAML::LoadAll(input)) {
+  for (const YAML::Node& document : YAML::LoadAll(text)) {
     if (document.IsNull()) continue;
     for (const YAML::Node& entry : one_or_many(document)) {
       try {
@@ -80,7 +96,7 @@ std::vector<Problem> read_problems(std::istream& input, const Request& defaults)
 
 std::vector<Problem> read_yaml(std::istream& input, std::string_view file_name, const Request& defaults) {
   try {
-    std::vector<Problem> problems = read_problems(input, defaults);
+    std::vector<Problem> problems = read_problems(with_line_feeds(input, file_name), defaults);
     if (problems.empty()) throw UsageError(fmt::format("{} holds no problems", file_name));
     return problems;
   } catch (const YAML::Exception& error) {

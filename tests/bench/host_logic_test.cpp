@@ -1,4 +1,5 @@
 // From the user's words to launches and CSV rows, with no HIP runtime.
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <array>
@@ -25,7 +26,7 @@ std::vector<Problem> problems_of_yaml(const std::string& text) {
 }
 
 template <typename Parse>
-void expect_refusals(Parse parse, std::initializer_list<std::pair<const char*, const char*>> inputs_and_reasons) {
+void expect_refusals(Parse parse, std::initializer_list<std::pair<std::string, const char*>> inputs_and_reasons) {
   for (const auto& [input, reason] : inputs_and_reasons) {
     std::string message = "accepted";
     try {
@@ -225,6 +226,19 @@ TEST(BenchYaml, ReadsFilesAsPeopleSaveThem) {
   const auto problems =
       problems_of_yaml("\xef\xbb\xbf# Mine\r\n\r\n- m: 7  # rows\r\n  TRANSA: 't'\r\n  SwizzleA: True\r\n");
   EXPECT_EQ(row_of(problems.at(0)), row_of(problem_of("-m 7 --transA T --swizzleA")));
+}
+
+TEST(BenchYaml, TakesAnyLineEndInAnyEncoding) {
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    const std::string text = fmt::format("# Mine{0}{0}- m: 7  # rows{0}  transA: T{0}", end);
+    std::string utf16 = "\xff\xfe";
+    for (const char letter : text) utf16 += {letter, '\0'};
+    for (const std::string& file : {text, utf16}) {
+      EXPECT_EQ(row_of(problems_of_yaml(file).at(0)), row_of(problem_of("-m 7 --transA T")));
+    }
+    expect_refusals(problems_of_yaml, {{text + "  x: 1", "in.yaml:5: unknown key"},
+                                       {utf16 + std::string(" \0 \0x\0:\0", 8), "in.yaml:5: unknown key"}});
+  }
 }
 
 TEST(BenchYaml, RefusesWithTheLine) {
