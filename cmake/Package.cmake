@@ -11,6 +11,7 @@ install(DIRECTORY cmake/twin DESTINATION ${package_folder})
 install(DIRECTORY docs examples DESTINATION share/doc/hiptape USE_SOURCE_PERMISSIONS PATTERN build EXCLUDE)
 install(FILES README.md DESTINATION share/doc/hiptape OPTIONAL)
 install(FILES LICENSE DESTINATION share/doc/hiptape RENAME copyright)
+include(cmake/Notices.cmake)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()

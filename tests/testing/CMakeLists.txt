@@ -9,4 +9,6 @@ add_test(NAME TestingLibrary COMMAND testing_tests --gtest_repeat=2)
 
 add_test(NAME InstalledPackage
          COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package_test.sh ${PROJECT_BINARY_DIR})
+add_test(NAME InstalledNotices COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/notices_test.sh ${PROJECT_BINARY_DIR})
+set_tests_properties(InstalledNotices PROPERTIES SKIP_RETURN_CODE 77)
 set_tests_properties(TestingLibrary InstalledPackage PROPERTIES TIMEOUT 600)
