@@ -24,6 +24,7 @@ class Run:
     seconds: float  # Of the whole command.
     output: bytes
     peak_mb: float
+    cpu_seconds: float  # User and system, of all its processes.
 
     @property
     def loop_seconds(self) -> float:
@@ -31,15 +32,14 @@ class Run:
         return float(self.output)
 
 
-def execute(*command: str | Path) -> Run:
+def execute(*command: str | Path, expected: int = 0, stdout: int = subprocess.PIPE) -> Run:
     began = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
+    with subprocess.Popen(command, stdout=stdout, stderr=subprocess.DEVNULL) as process:
+        output = process.stdout.read() if process.stdout else b""
         _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    if os.waitstatus_to_exitcode(status) != expected:
         sys.exit(f"failed: {' '.join(map(str, command))}")
-    return Run(time.perf_counter() - began, output, usage.ru_maxrss * 1024 / 1e6)
+    return Run(time.perf_counter() - began, output, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime)
 
 
 def best(measure: Callable[[], float]) -> float:
