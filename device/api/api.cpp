@@ -62,15 +62,23 @@ constexpr Api kApis[kApiCount] = {
 #include "device/api/table.inc"
 };
 
+namespace {
+
+constexpr std::size_t kIdLimit = static_cast<std::size_t>(std::ranges::max(kApis, {}, &Api::id).id) + 1;
+
+constexpr auto kIndexById = [] {
+  std::array<std::uint16_t, kIdLimit> indices{};
+  indices.fill(kApiCount);
+  for (const Api& api : kApis) indices[static_cast<std::size_t>(api.id)] = api.index;
+  return indices;
+}();
+static_assert(std::ranges::count(kIndexById, kApiCount) == kIdLimit - kApiCount, "an id is repeated");
+
+}  // namespace
+
 const Api* find_api(ApiId id) {
-  switch (id) {  // A repeated id does not compile.
-#define HIPTAPE_ROW(family, Result, id, name, ...) \
-  case ApiId::name:                                \
-    return &api_at(ApiIndex::name);
-#define HIPTAPE_UNMODELLED_ROW(family, id, name, node) HIPTAPE_ROW(family, Status, id, name)
-#include "device/api/table.inc"
-  }
-  return nullptr;
+  const auto number = static_cast<std::size_t>(id);
+  return number < kIdLimit && kIndexById[number] < kApiCount ? &kApis[kIndexById[number]] : nullptr;
 }
 
 const Api* find_api(std::string_view name) {

@@ -12,11 +12,15 @@ bool Record::is_well_formed(WordSpan words) {
 }
 
 Word kernel_of(const Record& record) {
+  const auto is_kernel = [](const Field& field) { return field.kind == Kind::kernel || field.kind == Kind::function; };
+  // A launch has it first.
+  const std::span<const Param> params = record.api().params;
+  if (!params.empty() && params[0].pass == Pass::value && is_kernel(params[0].fields[0]) && record.params()[0] != 0) {
+    return record.params()[0];
+  }
   Word identity = 0;
   for_each_input(record, [&](const Input& input) {
-    if (identity == 0 && (input.field.kind == Kind::kernel || input.field.kind == Kind::function)) {
-      identity = input.value;
-    }
+    if (identity == 0 && is_kernel(input.field)) identity = input.value;
   });
   return identity;
 }

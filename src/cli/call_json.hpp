@@ -1,31 +1,26 @@
+// Calls as JSON, written straight into text: a tree for each would cost ten times as much.
 #pragma once
 
 #include "replay/format/print.hpp"
-#include "src/cli/json.hpp"
 
 namespace hiptape::cli {
 
-// A call's parameters by name. Plain numbers are numbers, a dim3 is a list, and the rest is text as `dump` shows it.
-inline Json arguments_json(const Printer& printer, const Record& record) {
-  Json arguments = Json::object();
-  const std::span<const Param> params = record.api().params;
-  const Word* words = record.params().data();
-  for (std::size_t i = 0; i < params.size(); ++i) {
-    const Param& param = params[i];
-    const Field& field = param.fields[0];
-    Json& value = arguments[std::string(param.name)];
-    if (param.pass == Pass::value && field.kind == Kind::natural) {
-      value = words[0];
-    } else if (param.pass == Pass::value && field.kind == Kind::integer && field.enumerators.empty()) {
-      value = static_cast<std::int64_t>(words[0]);
-    } else if (param.pass == Pass::copy && field.name == "x") {
-      value = std::vector(words, words + param.fields.size());
-    } else {
-      value = printer.param(record, i);
-    }
-    words += param.pass == Pass::copy ? param.fields.size() : 1;
-  }
-  return arguments;
+// Turns what has been written since `from` into what a JSON string holds between its quotes.
+void escape_for_json(TextBuffer& out, std::size_t from);
+
+// A JSON string of what write() adds to `out`.
+void write_json_string(TextBuffer& out, auto write) {
+  const std::size_t start = (out << '"').size();
+  write();
+  escape_for_json(out, start);
+  out << '"';
 }
+
+// A call's parameters, as the members of an object. Plain numbers are numbers, a dim3 is a list, and the rest is text
+// as `dump` shows it.
+void write_json_params(TextBuffer& out, const Printer& printer, const Record& record);
+
+// Its result, as a member.
+void write_json_result(TextBuffer& out, const Record& record);
 
 }  // namespace hiptape::cli

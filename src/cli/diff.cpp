@@ -16,17 +16,20 @@ constexpr std::size_t kContext = 3;
 constexpr std::size_t kLookAhead = 20'000;  // A longer insertion is shown as changed calls.
 
 // A line, with the numbers of its objects set apart: one more allocation renumbers all that follow it.
-struct Entry : Listing::Line {
+struct Parts {
   struct Mention {
-    std::string name;
+    std::string_view name;
     bool is_output;
   };
 
-  explicit Entry(Listing::Line line) : Line(std::move(line)) {
+  explicit Parts(std::string_view text) {
+    shape.reserve(text.size());
     std::size_t done = 0;
     for (std::size_t mark = text.find('#'); mark != std::string::npos; mark = text.find('#', done)) {
-      const std::size_t start = text.find_last_not_of("abcdefghijklmnopqrstuvwxyz", mark - 1) + 1;
-      const std::size_t end = std::min(text.find_first_not_of("0123456789.", mark + 1), text.size());
+      std::size_t start = mark;
+      std::size_t end = mark + 1;
+      while (start > 0 && text[start - 1] >= 'a' && text[start - 1] <= 'z') --start;
+      while (end < text.size() && (text[end] == '.' || (text[end] >= '0' && text[end] <= '9'))) ++end;
       mentions.push_back({text.substr(start, end - start), start > 0 && text[start - 1] == '['});
       shape.append(text, done, mark + 1 - done);
       done = end;
@@ -36,6 +39,15 @@ struct Entry : Listing::Line {
 
   std::string shape;
   std::vector<Mention> mentions;
+};
+
+// Most lines equal their partners, and are never taken apart.
+struct Entry {
+  const Parts& parts() const { return parsed ? *parsed : parsed.emplace(text); }
+
+  Word number;
+  std::string text;
+  mutable std::optional<Parts> parsed = {};
 };
 
 // The lines of one section that are still to be compared.
@@ -51,9 +63,9 @@ class Side {
   // Null past the end.
   const Entry* at(std::size_t index) {
     while (reader_ && index >= ahead_.size()) {
-      std::optional<Listing::Line> line = reader_->next();
+      const std::optional<Listing::Line> line = reader_->next();
       if (!line) return nullptr;
-      ahead_.emplace_back(std::move(*line));
+      ahead_.push_back({line->number, std::string(line->text)});
     }
     return index < ahead_.size() ? &ahead_[index] : nullptr;
   }
@@ -87,16 +99,16 @@ std::pair<std::size_t, std::size_t> realign(Side& old_side, Side& new_side) {
     const Entry* before = old_side.at(depth);
     const Entry* after = new_side.at(depth);
     if (before == nullptr && after == nullptr) break;
-    if (before != nullptr && after != nullptr && before->shape == after->shape) {
+    if (before != nullptr && after != nullptr && before->parts().shape == after->parts().shape) {
       return depth == 0 ? std::pair<std::size_t, std::size_t>(1, 1) : std::pair(depth, depth);
     }
     if (before != nullptr) {
-      if (new_seen.contains(before->shape)) return {depth, new_seen[before->shape]};
-      old_seen.emplace(before->shape, old_count++);
+      if (new_seen.contains(before->parts().shape)) return {depth, new_seen[before->parts().shape]};
+      old_seen.emplace(before->parts().shape, old_count++);
     }
     if (after != nullptr) {
-      if (old_seen.contains(after->shape)) return {old_seen[after->shape], depth};
-      new_seen.emplace(after->shape, new_count++);
+      if (old_seen.contains(after->parts().shape)) return {old_seen[after->parts().shape], depth};
+      new_seen.emplace(after->parts().shape, new_count++);
     }
   }
   return {old_count, new_count};
@@ -120,7 +132,8 @@ class Differ {
       for (const std::string& line : std::exchange(context_, {})) print(" {}", line);
       const auto [removed, added] = realign(old_side, new_side);
       // A call that was changed still makes the object that later calls use.
-      for (std::size_t i = 0; i < std::min(removed, added); ++i) pair_outputs(*old_side.at(i), *new_side.at(i));
+      for (std::size_t i = 0; i < std::min(removed, added); ++i)
+        pair_outputs(old_side.at(i)->parts(), new_side.at(i)->parts());
       for (std::size_t i = 0; i < removed; ++i) print_line(coloured(Colour::red, '-' + old_side.take()));
       for (std::size_t i = 0; i < added; ++i) print_line(coloured(Colour::green, '+' + new_side.take()));
     }
@@ -130,21 +143,23 @@ class Differ {
 
  private:
   bool correspond(const Entry& before, const Entry& after) {
-    if (before.shape != after.shape) return false;
-    pair_outputs(before, after);
-    return std::ranges::equal(before.mentions, after.mentions, [&](const auto& old_one, const auto& new_one) {
-      const auto found = renamed_.find(old_one.name);
-      return (found != renamed_.end() ? found->second : old_one.name) == new_one.name;
-    });
+    if (renamed_.empty() && before.text == after.text) return true;
+    if (before.parts().shape != after.parts().shape) return false;
+    pair_outputs(before.parts(), after.parts());
+    return std::ranges::equal(before.parts().mentions, after.parts().mentions,
+                              [&](const auto& old_one, const auto& new_one) {
+                                const auto found = renamed_.find(std::string(old_one.name));
+                                return (found != renamed_.end() ? found->second : old_one.name) == new_one.name;
+                              });
   }
 
-  void pair_outputs(const Entry& before, const Entry& after) {
+  void pair_outputs(const Parts& before, const Parts& after) {
     for (std::size_t i = 0; i < std::min(before.mentions.size(), after.mentions.size()); ++i) {
-      const Entry::Mention& old_one = before.mentions[i];
-      const Entry::Mention& new_one = after.mentions[i];
+      const Parts::Mention& old_one = before.mentions[i];
+      const Parts::Mention& new_one = after.mentions[i];
       // Until there is a difference, equal things have equal names.
       if (found_differences() && old_one.is_output && new_one.is_output && old_one.name != new_one.name) {
-        renamed_[old_one.name] = new_one.name;
+        renamed_[std::string(old_one.name)] = new_one.name;
       }
     }
   }
@@ -196,6 +211,7 @@ int diff(const std::string& first, const std::string& second, const Comparison& 
   for (const Listing* listing : {&old_lines, &new_lines}) {
     for (const auto& [key, section] : listing->sections()) keys.insert(key);
   }
+  buffer_output();
   Differ differ(formatted("--- {}\n+++ {}", title_of(before), title_of(after)));
   for (const Listing::Key& key : keys) differ.compare(std::get<0>(key), {old_lines, key}, {new_lines, key});
   flush_output();

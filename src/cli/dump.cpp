@@ -40,31 +40,47 @@ class Filter {
   std::set<Word> kernels_;
 };
 
-void print_as_json(const Trace& trace, const Printer& printer, const LaneCursor& cursor) {
-  const Record record = cursor.record();
-  Json call = {{"thread", trace.label(cursor.lane())},
-               {"number", cursor.index() + 1},
-               {"api", Printer::function_name(record)},
-               {"args", arguments_json(printer, record)},
-               {"result", Printer::result(record)},
-               {"start_ns", record.start()},
-               {"duration_ns", record.end() - record.start()},
-               {"simulated", trace.is_simulated()}};
-  if (const Word kernel = kernel_of(record)) call["kernel"] = printer.name(kernel);
-  print_line(json_text(call, -1));
-}
-
-void print_as_text(const Trace& trace, const Printer& printer, const LaneCursor& cursor, bool with_times) {
-  const Record record = cursor.record();
-  std::string place = formatted("[{}] {:>4}", trace.label(cursor.lane()), cursor.index() + 1);
-  std::string line = printer.line(record);
-  if (has_failed(record)) line = coloured(Colour::red, line);
-  if (with_times) {
-    place += formatted(" {:>12.6f}", static_cast<double>(record.start()) / kSecond);
-    line += coloured(Colour::faint, formatted(" <{}>", duration_text(record.end() - record.start())));
+class LineWriter {
+ public:
+  LineWriter(const Trace& trace, const Printer& printer) : printer_(printer), is_simulated_(trace.is_simulated()) {
+    for (const auto& [id, lane] : trace.lanes()) labels_[id] = trace.label(lane);
   }
-  print("{}  {}", coloured(Colour::faint, place), line);
-}
+
+  void write_json(TextBuffer& out, const LaneCursor& cursor) const {
+    const Record record = cursor.record();
+    out << R"({"thread":")" << labels_.at(cursor.lane().id) << R"(","number":)" << cursor.index() + 1;
+    Printer::write_function(out << R"(,"api":")", record);
+    write_json_params(out << R"(","args":{)", printer_, record);
+    write_json_result(out << "},", record);
+    out << R"(,"start_ns":)" << record.start() << R"(,"duration_ns":)" << record.end() - record.start();
+    is_simulated_ ? out << R"(,"simulated":true)" : out << R"(,"simulated":false)";
+    if (const Word kernel = kernel_of(record)) {
+      write_json_string(out << R"(,"kernel":)", [&] { out << printer_.name(kernel); });
+    }
+    out << '}';
+  }
+
+  void write_text(TextBuffer& out, const LaneCursor& cursor, bool with_times) const {
+    const Record record = cursor.record();
+    write_coloured(out, Colour::faint, [&] {
+      const std::size_t number = (out << '[' << labels_.at(cursor.lane().id) << "] ").size();
+      (out << cursor.index() + 1).pad(number, 4, ' ');
+      if (!with_times) return;
+      const std::size_t time = (out << ' ').size();
+      out.convert(static_cast<double>(record.start()) / kSecond, std::chars_format::fixed, 6).pad(time, 12, ' ');
+    });
+    out << "  ";
+    const auto write_line = [&] { printer_.write_line(out, record); };
+    has_failed(record) ? write_coloured(out, Colour::red, write_line) : write_line();
+    if (!with_times) return;
+    write_coloured(out, Colour::faint, [&] { out << " <" << duration_text(record.end() - record.start()) << '>'; });
+  }
+
+ private:
+  const Printer& printer_;
+  bool is_simulated_;
+  std::unordered_map<LaneId, std::string> labels_;
+};
 
 void print_stable(const Trace& trace) {
   const Listing listing(trace, {});
@@ -78,6 +94,7 @@ void print_stable(const Trace& trace) {
 
 int dump(const DumpOptions& options) {
   const Trace trace(options.trace);
+  buffer_output();
   if (options.stable) {
     print_stable(trace);
     finish_reading(trace);
@@ -88,12 +105,15 @@ int dump(const DumpOptions& options) {
   PrintStyle style = options.raw ? PrintStyle() : ledger.style();
   style.is_verbose = options.verbose;
   const Printer printer(trace.names(), style);
+  const LineWriter writer(trace, printer);
+  TextBuffer line;
   // Progress would get in the way of lines that go to the terminal, or to a pager.
   read_through(trace, ledger, std::filesystem::is_regular_file("/dev/stdout") ? "reading" : "",
                [&](const LaneCursor& cursor) {
                  if (!filter.admits(cursor.lane(), cursor.record())) return;
-                 if (options.json) return print_as_json(trace, printer, cursor);
-                 print_as_text(trace, printer, cursor, options.times);
+                 line.truncate(0);
+                 options.json ? writer.write_json(line, cursor) : writer.write_text(line, cursor, options.times);
+                 print_line(line.view());
                });
   finish_reading(trace);
   if (!options.json) say_if_simulated(trace);

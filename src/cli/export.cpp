@@ -3,6 +3,7 @@
 
 #include "src/cli/call_json.hpp"
 #include "src/cli/device_choice.hpp"
+#include "src/cli/json.hpp"
 #include "src/cli/reading.hpp"
 #include "src/cli/tools.hpp"
 
@@ -11,25 +12,38 @@ namespace {
 
 class EventFile {
  public:
-  explicit EventFile(File file) : file_(std::move(file)) {}
+  explicit EventFile(File file) : file_(std::move(file)) { text_ << R"({"displayTimeUnit": "ns", "traceEvents": [)"; }
 
-  void add(const Json& event) {
-    text_ += std::exchange(separator_, ",\n");
-    text_ += json_text(event, -1);
-    if (text_.size() >= 64 * kKiB) file_.write(text_bytes(std::exchange(text_, {})));
+  // Where to write the next event.
+  TextBuffer& next() {
+    if (text_.size() >= 64 * kKiB) flush();
+    return text_ << comma_ << '\n';
   }
 
+  void add(const Json& event) { next() << json_text(event, -1); }
+
   void close(const Json& about) {
-    file_.write(text_bytes(formatted("{}\n], \"otherData\": {}}}\n", text_, json_text(about, -1))));
+    text_ << "\n], \"otherData\": " << json_text(about, -1) << "}\n";
+    flush();
   }
 
  private:
+  void flush() {
+    file_.write(text_bytes(text_.view()));
+    text_.truncate(0);
+  }
+
   File file_;
-  std::string text_ = R"({"displayTimeUnit": "ns", "traceEvents": [)";
-  std::string_view separator_ = "\n";
+  TextBuffer text_;
+  Separator comma_{","};
 };
 
-double microseconds(Nanoseconds time) { return static_cast<double>(time) / kMicrosecond; }
+void write_microseconds(TextBuffer& out, Nanoseconds time) {
+  static_assert(Record::kTick * 10 == kMicrosecond);
+  const Nanoseconds ticks = time / Record::kTick;
+  if (ticks < 0) out << '-';
+  out << std::abs(ticks) / 10 << '.' << std::abs(ticks) % 10;
+}
 
 // Viewers take a thread whose id is its process's for the main thread, so lanes keep clear of those.
 Word track_of(const Trace& trace, const Trace::Lane& lane) { return trace.processes().rbegin()->first + 1 + lane.id; }
@@ -48,21 +62,25 @@ void name_tracks(const Trace& trace, EventFile& events) {
   }
 }
 
-Json event_of(const Printer& printer, const Record& record) {
-  // A callback is one slice, around the calls that it makes.
-  if (record.api_id() == ApiId::callback_return) return {{"ph", "E"}, {"ts", microseconds(record.end())}};
+// A callback is one slice, around the calls that it makes.
+void write_event(TextBuffer& out, const Printer& printer, const Record& record) {
+  if (record.api_id() == ApiId::callback_return) return write_microseconds(out << R"("ph":"E","ts":)", record.end());
   const bool is_callback = record.api_id() == ApiId::callback;
-  std::string name = Printer::function_name(record);
-  if (is_launch(record)) name += ' ' + printer.short_name(kernel_of(record));
-  Json event = {{"ph", is_callback ? "B" : "X"},
-                {"name", name},
-                {"cat", has_failed(record) ? "failed" : name_of(record.api().family)},
-                {"ts", microseconds(record.start())},
-                {"args", arguments_json(printer, record)}};
-  if (is_callback) return event;
-  event["dur"] = microseconds(record.end() - record.start());
-  event["args"]["result"] = Printer::result(record);
-  return event;
+  Printer::write_function(out << R"("ph":")" << (is_callback ? 'B' : 'X') << R"(","name":")", record);
+  if (is_launch(record)) {
+    const std::size_t kernel = (out << ' ').size();
+    escape_for_json(out << printer.short_name(kernel_of(record)), kernel);
+  }
+  out << R"(","cat":")" << (has_failed(record) ? "failed" : name_of(record.api().family));
+  write_microseconds(out << R"(","ts":)", record.start());
+  write_json_params(out << R"(,"args":{)", printer, record);
+  if (is_callback) {
+    out << '}';
+    return;
+  }
+  if (!record.api().params.empty()) out << ',';
+  write_json_result(out, record);
+  write_microseconds(out << R"(},"dur":)", record.end() - record.start());
 }
 
 File create(const std::string& path) {
@@ -84,18 +102,16 @@ int export_timeline(const std::string& path, const std::string& output) {
     const Record record = cursor.record();
     const ProcessId process = cursor.lane().process;
     if (record.api_id() == ApiId::clock_gettime) return;
-    Json event = event_of(printer, record);
-    event["pid"] = process;
-    event["tid"] = track_of(trace, cursor.lane());
-    events.add(event);
-    for (std::size_t kind = 0; kind < ledger.usage().size(); ++kind) {
+    TextBuffer& out = events.next();
+    write_event(out << '{', printer, record);
+    out << R"(,"pid":)" << process << R"(,"tid":)" << track_of(trace, cursor.lane()) << '}';
+    Ledger::Usage& last = shown[process];
+    for (std::size_t kind = 0; kind < last.size(); ++kind) {
       const Word bytes = ledger.usage()[kind];
-      if (std::exchange(shown[process][kind], bytes) == bytes) continue;
-      events.add({{"ph", "C"},
-                  {"name", formatted("{} memory", Ledger::kMemoryKinds[kind])},
-                  {"ts", microseconds(record.start())},
-                  {"pid", process},
-                  {"args", {{"bytes", bytes}}}});
+      if (std::exchange(last[kind], bytes) == bytes) continue;
+      events.next() << R"({"ph":"C","name":")" << Ledger::kMemoryKinds[kind] << R"( memory","ts":)";
+      write_microseconds(out, record.start());
+      out << R"(,"pid":)" << process << R"(,"args":{"bytes":)" << bytes << "}}";
     }
   });
   events.close({{"backend", trace.session().backend}, {"simulated", trace.is_simulated()}});

@@ -21,11 +21,12 @@ struct Tally {
 
 struct Summary {
   void add(const Record& record);
+  std::map<std::string_view, Tally> apis() const;  // Those that were called, by name.
 
   Word calls = 0, launches = 0, uploaded = 0, downloaded = 0;
   Nanoseconds duration = 0;
   Ledger::Usage peak{};
-  std::map<std::string_view, Tally> apis;
+  std::array<Tally, kApiCount> by_api{};  // By Api::index.
   std::map<Word, Tally> kernels;
   std::map<std::string, Tally> errors;
 };
@@ -34,7 +35,7 @@ void Summary::add(const Record& record) {
   duration = std::max(duration, record.end());
   if (record.api().family == Family::host) return;
   ++calls;
-  Tally& api = apis[record.api().name];
+  Tally& api = by_api[record.api().index];
   ++api.count;
   api.time += record.end() - record.start();
   const Traffic traffic(record);
@@ -46,6 +47,17 @@ void Summary::add(const Record& record) {
     ++launches;
     ++kernels[kernel_of(record)].count;
   }
+}
+
+std::map<std::string_view, Tally> Summary::apis() const {
+  std::map<std::string_view, Tally> called;
+  for (const Api& api : all_apis()) {
+    const Tally& tally = by_api[api.index];
+    if (tally.count == 0) continue;
+    called[api.name].count += tally.count;
+    called[api.name].time += tally.time;
+  }
+  return called;
 }
 
 Summary summarise(const Trace& trace) {
@@ -95,7 +107,7 @@ void print_as_json(const Trace& trace, const Summary& summary) {
     kernels.push_back({{"name", printer.name(identity)}, {"launches", tally.count}});
   }
   Json apis = Json::array();
-  for (const auto& [name, tally] : ranked(summary.apis)) {
+  for (const auto& [name, tally] : ranked(summary.apis())) {
     apis.push_back({{"name", name}, {"calls", tally.count}, {"time_ns", tally.time}});
   }
   Json errors = Json::array();
@@ -168,7 +180,7 @@ void print_as_text(const Trace& trace, const Summary& summary) {
   const Printer printer(trace.names());
   print_table("Kernels, by launches", summary.kernels, [&](Word identity, Tally) { return printer.name(identity); });
   print_table(
-      formatted("Calls, and the host's time in them{}", simulated), summary.apis,
+      formatted("Calls, and the host's time in them{}", simulated), summary.apis(),
       [](std::string_view name, Tally tally) { return formatted("{:<40} {}", name, duration_text(tally.time)); });
   print_table("Errors", summary.errors, [](const std::string& call, Tally) { return coloured(Colour::red, call); });
 }

@@ -57,8 +57,9 @@ void Ledger::follow(const LaneCursor& cursor) {
 
 void Ledger::add(const Trace::Lane& lane, std::string_view noun, Key key, Word size, Nanoseconds made) {
   if (auto earlier = process_->objects.extract(key)) process_->outgoing.insert_or_assign(key, earlier.mapped());
-  const std::string name = formatted("{}#{}{}", noun, prefix_(lane), ++counts_[{lane.id, noun}]);
-  process_->objects.emplace(key, Object{name, size, made});
+  Series& series = series_[{lane.id, noun}];
+  if (series.count == 0) series.stem = formatted("{}#{}", noun, prefix_(lane));
+  process_->objects.emplace(key, Object{&series, ++series.count, size, made});
 }
 
 void Ledger::add_handles(const Trace::Lane& lane, const Record& record, const Note& output) {
@@ -90,18 +91,21 @@ bool Ledger::is_outgoing(const Key& key) const {
   return process_->outgoing.contains(key) && current != process_->objects.end() && start_ < current->second.made;
 }
 
-std::string Ledger::label(Kind kind, Word value) const {
-  if (released_ == Key{kind, value} && is_outgoing(*released_)) return process_->outgoing.at(*released_).name;
-  auto found = process_->objects.upper_bound({kind, value});
-  if (found == process_->objects.begin()) return {};
+bool Ledger::write_label(TextBuffer& out, Kind kind, Word value) const {
+  const Key wanted{kind, value};
+  const auto& objects = released_ == wanted && is_outgoing(wanted) ? process_->outgoing : process_->objects;
+  auto found = objects.upper_bound(wanted);
+  if (found == objects.begin()) return false;
   const auto& [key, object] = *--found;
   const Word offset = value - key.second;
-  if (key.first != kind || offset >= object.size) return {};
-  return offset == 0 ? object.name : formatted("{}+{}", object.name, offset);
+  if (key.first != kind || offset >= object.size) return false;
+  out << object.series->stem << object.number;
+  if (offset != 0) out << '+' << offset;
+  return true;
 }
 
 PrintStyle Ledger::style() const {
-  return {.label = [this](Kind kind, Word value) { return label(kind, value); }};
+  return {.label = [this](TextBuffer& out, Kind kind, Word value) { return write_label(out, kind, value); }};
 }
 
 }  // namespace hiptape::cli

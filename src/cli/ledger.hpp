@@ -32,8 +32,15 @@ class Ledger {
  private:
   using Key = std::pair<Kind, Word>;  // An allocation's is its first address.
 
+  // What one lane makes of one kind.
+  struct Series {
+    std::string stem;  // "buffer#2."
+    Word count = 0;
+  };
+
   struct Object {
-    std::string name;
+    const Series* series;
+    Word number;
     Word size;
     Nanoseconds made;  // When the call that made it ended.
   };
@@ -49,11 +56,11 @@ class Ledger {
   void add_handles(const Trace::Lane& lane, const Record& record, const Note& output);
   void note_release(const Record& record, bool is_memory);
   bool is_outgoing(const Key& key) const;
-  std::string label(Kind kind, Word value) const;
+  bool write_label(TextBuffer& out, Kind kind, Word value) const;
 
   Prefixer prefix_;
   std::map<ProcessId, Process> processes_;
-  std::map<std::pair<LaneId, std::string_view>, Word> counts_;
+  std::map<std::pair<LaneId, std::string_view>, Series> series_;
   // Of the last record.
   Process* process_ = nullptr;
   Nanoseconds start_ = 0;

@@ -1,7 +1,5 @@
 #include "src/cli/listing.hpp"
 
-#include <charconv>
-
 #include "device/support/text.hpp"
 #include "src/cli/device_choice.hpp"
 #include "src/cli/reading.hpp"
@@ -11,6 +9,12 @@ namespace hiptape::cli {
 namespace {
 
 constexpr std::size_t kBlockSize = 16 * kKiB;
+
+// What comes before each line's text in a block.
+struct LineHead {
+  Word number;
+  std::size_t size;
+};
 
 [[noreturn]] void spool_failed() { throw Failure("cannot use a temporary file: {}", std::strerror(errno)); }
 
@@ -83,9 +87,12 @@ Listing::Listing(const Trace& trace, const Comparison& comparison) {
 
   Ledger ledger([&](const Trace::Lane& lane) { return places.at(lane.id).prefix; });
   StableLines lines(trace, ledger, comparison);
+  TextBuffer line;
   read_through(trace, ledger, "reading", [&](const LaneCursor& cursor) {
     if (!lines.includes(cursor.record())) return;
-    add(*places.at(cursor.lane().id).section, cursor.index() + 1, lines.line(cursor.record()));
+    line.truncate(0);
+    lines.write_line(line, cursor.record());
+    add(*places.at(cursor.lane().id).section, cursor.index() + 1, line.view());
   });
   std::erase_if(sections_, [](const auto& entry) { return entry.second.blocks.empty() && entry.second.tail.empty(); });
 }
@@ -100,9 +107,8 @@ void Listing::describe(const Trace& trace) {
   add(section, 0, ending_text(trace));
 }
 
-// A line is printable, so it holds no newline.
 void Listing::add(Section& section, Word number, std::string_view text) {
-  section.tail += formatted("{} {}\n", number, text);
+  section.tail.append(as_text(bytes_of(LineHead{number, text.size()}))).append(text);
   if (section.tail.size() < kBlockSize) return;
   if (!file_) file_.reset(std::tmpfile());
   if (!file_) spool_failed();
@@ -123,11 +129,10 @@ std::optional<Listing::Line> Listing::Reader::next() {
     text_.resize(size);
     if (fseeko(file_, offset, SEEK_SET) != 0 || std::fread(text_.data(), size, 1, file_) != 1) spool_failed();
   }
-  const char* end = &text_[text_.find('\n', place_)];
-  Word number = 0;
-  const char* start = std::from_chars(&text_[place_], end, number).ptr + 1;
-  place_ = static_cast<std::size_t>(end + 1 - text_.data());
-  return Line{number, {start, end}};
+  const auto head = load<LineHead>(&text_[place_]);
+  const std::string_view text(&text_[place_ + sizeof head], head.size);
+  place_ += sizeof head + head.size;
+  return Line{head.number, text};
 }
 
 }  // namespace hiptape::cli

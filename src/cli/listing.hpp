@@ -14,8 +14,8 @@ namespace hiptape::cli {
 class Listing {
  public:
   struct Line {
-    Word number;  // As `dump` shows it; 0 if the line is no call.
-    std::string text;
+    Word number;            // As `dump` shows it; 0 if the line is no call.
+    std::string_view text;  // It lasts until the next is read.
   };
 
   struct Section {

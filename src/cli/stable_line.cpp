@@ -11,6 +11,13 @@ PrintStyle stable_style(const Ledger& ledger) {
   return style;
 }
 
+bool has_path(const Api& api) { return std::ranges::count(api.params, Pass::path, &Param::pass) > 0; }
+
+void write_digest(TextBuffer& out, std::string_view name, Word digest) {
+  const std::size_t start = (out << ' ' << name << '=').size();
+  out.convert(digest, 16).pad(start, 16, '0');
+}
+
 }  // namespace
 
 StableLines::StableLines(const Trace& trace, const Ledger& ledger, const Comparison& comparison)
@@ -28,11 +35,14 @@ bool StableLines::includes(const Record& record) const {
   return comparison_.includes_queries && api.family != Family::host && !api.is(trait::Poll);
 }
 
-std::string StableLines::line(const Record& record) {
-  const Record shown = without_ignored(record);
-  const bool is_reading = record.api().is(trait::Measured) || record.api().family == Family::smi;
-  if (is_reading) return formatted("{} = {}", printer_.call(shown), Printer::result(shown));
-  return printer_.line(shown) + data_text(shown);
+void StableLines::write_line(TextBuffer& out, const Record& record) {
+  const Record shown = comparison_.ignore.empty() && !has_path(record.api()) ? record : without_ignored(record);
+  if (record.api().is(trait::Measured) || record.api().family == Family::smi) {
+    printer_.write_call(out, shown, false);
+    return Printer::write_result(out << " = ", shown);
+  }
+  printer_.write_line(out, shown);
+  write_digests(out, shown);
 }
 
 // A copy with zeros for what is ignored.
@@ -79,21 +89,19 @@ void StableLines::blank_ignored_arguments(const Kernel& kernel, MutableBytes arg
 
 // Digests of what the call uploaded and downloaded. The data of an asynchronous download comes with whichever call
 // first finds it finished, which differs from run to run, so that is left out.
-std::string StableLines::data_text(const Record& record) const {
-  std::string text;
+void StableLines::write_digests(TextBuffer& out, const Record& record) const {
   std::vector<Word> issued;
   NoteReader notes = record.notes();
   while (const std::optional<Note> note = notes.next()) {
     if (note->kind == NoteKind::upload && !ignore_.uploads()) {
       const auto upload = note->as<note::Upload>();
-      if ((upload.flags & note::Upload::kUnstable) == 0) text += formatted(" upload={:016x}", upload.fingerprint.loose);
+      if ((upload.flags & note::Upload::kUnstable) == 0) write_digest(out, "upload", upload.fingerprint.loose);
     } else if (note->kind == NoteKind::download_issued && !comparison_.ignores_downloads) {
       issued.push_back(note->as<note::DownloadIssued>().id);
     } else if (note->kind == NoteKind::download && std::ranges::count(issued, note->as<note::Download>().id) > 0) {
-      if (const std::optional<Note> data = notes.next()) text += formatted(" download={:016x}", hash64(data->bytes));
+      if (const std::optional<Note> data = notes.next()) write_digest(out, "download", hash64(data->bytes));
     }
   }
-  return text;
 }
 
 }  // namespace hiptape::cli

@@ -12,12 +12,12 @@ class StableLines {
   StableLines(const Trace& trace, const Ledger& ledger, const Comparison& comparison);
 
   bool includes(const Record& record) const;
-  std::string line(const Record& record);
+  void write_line(TextBuffer& out, const Record& record);
 
  private:
   Record without_ignored(const Record& record);
   void blank_ignored_arguments(const Kernel& kernel, MutableBytes arguments);
-  std::string data_text(const Record& record) const;
+  void write_digests(TextBuffer& out, const Record& record) const;
 
   const Names& names_;
   const Comparison& comparison_;

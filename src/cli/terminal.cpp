@@ -18,13 +18,24 @@ bool is_terminal(int descriptor) { return isatty(descriptor) != 0 && variable("T
 
 }  // namespace
 
-std::string coloured(Colour colour, std::string_view text) {
+bool is_coloured() {
   static const bool wanted = is_terminal(STDOUT_FILENO) && variable("NO_COLOR").empty();
-  return wanted ? formatted("\x1b[{}m{}\x1b[0m", static_cast<int>(colour), text) : std::string(text);
+  return wanted;
+}
+
+std::string coloured(Colour colour, std::string_view text) {
+  return text_from([&](TextBuffer& out) { write_coloured(out, colour, [&] { out << text; }); });
+}
+
+void buffer_output() {
+  static char buffer[64 << 10];
+  if (isatty(STDOUT_FILENO) == 0) std::setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
 }
 
 void print_line(std::string_view line) {
-  if (std::fwrite(line.data(), 1, line.size(), stdout) != line.size() || std::putchar('\n') == EOF) cannot_write();
+  if (fwrite_unlocked(line.data(), 1, line.size(), stdout) != line.size() || putchar_unlocked('\n') == EOF) {
+    cannot_write();
+  }
 }
 
 void flush_output() {

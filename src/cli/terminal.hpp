@@ -5,17 +5,32 @@
 #include <string>
 
 #include "device/support/format.hpp"
+#include "replay/format/text_buffer.hpp"
 
 namespace hiptape::cli {
 
 enum class Colour { bold = 1, faint = 2, red = 31, green = 32, cyan = 36 };
 
-// `text` in that colour if stdout is a terminal and NO_COLOR is not set.
+// Whether stdout is a terminal and NO_COLOR is not set.
+bool is_coloured();
+
+// `text`, in that colour if output is coloured.
 std::string coloured(Colour colour, std::string_view text);
+
+// The same for what write() adds to `out`.
+void write_coloured(TextBuffer& out, Colour colour, auto write) {
+  if (!is_coloured()) return write();
+  out << "\x1b[" << static_cast<int>(colour) << 'm';
+  write();
+  out << "\x1b[0m";
+}
 
 // These write to stdout, and throw Failure if it takes no more.
 void print_line(std::string_view line);
 void flush_output();
+
+// For many lines, before the first: unless they go to a terminal, they are written in large blocks.
+void buffer_output();
 
 template <class... Ts>
 void print(fmt::format_string<Ts...> pattern, Ts&&... values) {

@@ -94,6 +94,33 @@ TEST(Dump, NamesFlagsHandlesBuffersAndKernels) {
   EXPECT_THAT(hiptape({"dump", "--raw", scratch("plain")}).out, Not(HasSubstr("#")));
 }
 
+TEST(Dump, WritesFloatsAsShortAsTheyCanBe) {
+  const std::string calls = hiptape({"dump", trace_of({"text"})}).out;
+  for (const std::string number : {"1e-05", "-0.0", "0.1", "1000000.0", "1e+20"}) {
+    EXPECT_THAT(calls, HasSubstr("({0, 0}, " + number + ", 0)"));
+  }
+}
+
+TEST(Tools, KeepAProgramsTextInsideJsonStrings) {
+  const std::string trace = trace_of({"text"});
+  const json load = json::parse(hiptape({"dump", "--json", "--api", "ModuleLoad", trace}).out);
+  EXPECT_EQ(load["args"]["fname"], "\"a\"b\\c\\x1b \\xff \u00e9\"");
+  const json events = json::parse(hiptape({"export", "-o", "-", trace}).out)["traceEvents"];
+  const auto is_load = [](const json& event) { return event.value("name", "") == "hipModuleLoad"; };
+  const auto event = std::find_if(events.begin(), events.end(), is_load);
+  ASSERT_TRUE(event != events.end());
+  EXPECT_EQ((*event)["args"]["fname"], load["args"]["fname"]);
+}
+
+TEST(Tools, WriteValidJsonForEveryKindOfCall) {
+  const std::string trace = scratch("apis");
+  hiptape({"record", "--backend", "mock", "--device-count", "2", "-o", trace, "--", program("api_tests")});
+  const std::vector<std::string> lines = lines_of(hiptape({"dump", "--json", trace}).out);
+  EXPECT_GT(lines.size(), 1000U);
+  for (const std::string& line : lines) ASSERT_TRUE(json::accept(line)) << line;
+  EXPECT_TRUE(json::accept(hiptape({"export", "-o", "-", trace}).out));
+}
+
 TEST(Dump, Filters) {
   const Command dump{"dump", trace_of()};
   EXPECT_THAT(lines_of(hiptape(dump + Command{"--failed"}).out), ElementsAre(HasSubstr("hipSetDevice(deviceId=99)")));

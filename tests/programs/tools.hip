@@ -66,6 +66,11 @@ int main(int argc, char** argv) {
   for (int i = 0; has("poll") && i < 5; ++i) std::ignore = hipEventQuery(event);
   std::ignore = hipStreamSynchronize(stream);
   std::ignore = hipMemcpy(host.data(), a, 512, hipMemcpyDeviceToHost);
+  if (has("text")) {
+    hipModule_t module = nullptr;
+    std::ignore = hipModuleLoad(&module, "a\"b\\c\x1b \xff \u00e9");
+    for (const float factor : {1e-5F, -0.0F, 0.1F, 1e6F, 1e20F}) scale<<<1, 1>>>(View{}, factor, 0);
+  }
   std::ignore = hipSetDevice(99);
   std::ignore = hipFree(a);
   std::ignore = hipFree(b);
