@@ -46,11 +46,17 @@ Error guard_event(Caller& caller) {
   return invalidate(caller, Error::CapturedEvent, [&](const Capture& capture) { return own.get() == &capture; });
 }
 
+Nodes& without_repeats(Nodes& nodes) {
+  std::unordered_set<const Node*> seen;
+  if (nodes.size() > 1) std::erase_if(nodes, [&](const auto& node) { return !seen.insert(node.get()).second; });
+  return nodes;
+}
+
 }  // namespace
 
 std::vector<Node*> Capture::tips_of(Stream& stream) {
   std::vector<Node*> nodes;
-  for (const auto& node : members[&stream].tips) {
+  for (const auto& node : without_repeats(members[&stream].tips)) {
     if (node->graph != nullptr) nodes.push_back(node.get());
   }
   return nodes;
@@ -58,9 +64,10 @@ std::vector<Node*> Capture::tips_of(Stream& stream) {
 
 void Capture::add_tips(Stream& stream, const Nodes& nodes) {
   Nodes& tips = members[&stream].tips;
-  for (const auto& node : nodes) {
-    if (std::ranges::find(tips, node) == tips.end()) tips.push_back(node);
+  if (tips.size() + nodes.size() > tips.capacity()) {
+    tips.reserve(2 * (without_repeats(tips).size() + nodes.size()));
   }
+  tips.insert(tips.end(), nodes.begin(), nodes.end());
 }
 
 CaptureStatus status_of(const Stream& stream) {
@@ -93,8 +100,8 @@ Error divert(Caller& caller, Stream& stream, const HostCall& call) { return capt
 
 Error capture_record(Event& event, Stream& stream) {
   if (stream.capture->invalidated) return Error::StreamCaptureInvalidated;
-  event.captured =
-      std::make_shared<CapturedPoint>(CapturedPoint{stream.capture, stream.capture->members[&stream].tips});
+  event.captured = std::make_shared<CapturedPoint>(
+      CapturedPoint{stream.capture, without_repeats(stream.capture->members[&stream].tips)});
   return Error::Success;
 }
 

@@ -9,7 +9,7 @@ using Nodes = std::vector<std::shared_ptr<Node>>;
 
 struct Capture {
   struct Member {
-    Nodes tips;                   // What the stream's next node will depend on.
+    Nodes tips;                   // What the stream's next node will depend on. It may have repeats.
     std::vector<Handle> handles;  // Theirs, as hipStreamGetCaptureInfo_v2 last gave them.
   };
 

@@ -17,6 +17,15 @@ PitchedPointer pitched_pointer(const Place& place, const Extent& extent) {
   return {place.address, place.pitch, extent.width, place.slice / place.pitch};
 }
 
+// Searches from the end that has fewer edges.
+std::optional<std::uint64_t> edge_between(const Node& from, const Node& to) {
+  const bool forwards = from.dependents.size() <= to.dependencies.size();
+  for (const auto& [number, end] : forwards ? from.dependents : to.dependencies) {
+    if (end == (forwards ? &to : &from)) return number;
+  }
+  return std::nullopt;
+}
+
 void take_apart(Caller& caller, Graph& graph) {
   graphs_of(caller).graphs.remove(graph.handle);
   if (graph.schedule) graph.schedule->close(caller);
@@ -73,6 +82,13 @@ NodeType type_of(const Work& work) {
   return kTypes[work.index()];
 }
 
+std::vector<Node*> ends_of(const Edges& edges) {
+  std::vector<Node*> ends;
+  ends.reserve(edges.size());
+  for (const auto& [number, end] : edges) ends.push_back(end);
+  return ends;
+}
+
 // Breadth first, as the real runtime's.
 std::vector<Node*> Graph::in_order() const {
   std::vector<Node*> order;
@@ -82,7 +98,7 @@ std::vector<Node*> Graph::in_order() const {
   }
   std::unordered_map<const Node*, std::size_t> arrivals;
   for (std::size_t i = 0; i < order.size(); ++i) {
-    for (Node* next : order[i]->dependents) {
+    for (const auto& [number, next] : order[i]->dependents) {
       if (next->dependencies.size() == 1 || ++arrivals[next] == next->dependencies.size()) order.push_back(next);
     }
   }
@@ -103,18 +119,39 @@ bool Graph::has_memory_nodes() const {
   });
 }
 
+std::shared_ptr<Node> Graph::copy_of(const Node& original) {
+  if (by_original_.empty()) {
+    for (const auto& node : nodes) by_original_[node->original] = node;
+  }
+  const auto found = by_original_.find(original.serial);
+  std::shared_ptr<Node> copy = found != by_original_.end() ? found->second.lock() : nullptr;
+  return copy && copy->graph == this ? copy : nullptr;
+}
+
+bool is_linked(const Node& from, const Node& to) { return edge_between(from, to).has_value(); }
+
 void link(Node& from, Node& to) {
-  from.dependents.push_back(&to);
-  to.dependencies.push_back(&from);
+  const std::uint64_t number = ++to.graph->edge_count;
+  from.dependents.emplace_hint(from.dependents.end(), number, &to);
+  to.dependencies.emplace_hint(to.dependencies.end(), number, &from);
 }
 
 void unlink(Node& from, Node& to) {
-  std::erase(from.dependents, &to);
-  std::erase(to.dependencies, &from);
+  const std::uint64_t number = *edge_between(from, to);
+  from.dependents.erase(number);
+  to.dependencies.erase(number);
+}
+
+void take_out(Node& node) {
+  for (const auto& [number, end] : std::exchange(node.dependencies, {})) end->dependents.erase(number);
+  for (const auto& [number, end] : std::exchange(node.dependents, {})) end->dependencies.erase(number);
+  std::exchange(node.graph, nullptr)->nodes.erase(node.place);
 }
 
 Node& add_node(Caller& caller, Graph& graph, Work work, std::span<Node* const> dependencies) {
+  if (const auto* free = std::get_if<work::Free>(&work)) graph.freed_blocks.insert(free->block.get());
   Node& node = *graph.nodes.emplace_back(std::make_shared<Node>());
+  node.place = std::prev(graph.nodes.end());
   node.graph = &graph;
   node.serial = ++graphs_of(caller).node_count;
   node.work = std::move(work);
@@ -145,9 +182,13 @@ std::shared_ptr<Graph> clone(Caller& caller, const Graph& graph, int depth) {
   }
   for (const auto& node : graph.nodes) {
     Node* added = copies.at(node.get());
-    for (const Node* other : node->dependencies) added->dependencies.push_back(copies.at(other));
-    for (const Node* other : node->dependents) added->dependents.push_back(copies.at(other));
+    for (const auto& [number, end] : node->dependencies) {
+      Node* other = copies.at(end);
+      added->dependencies.emplace(number, other);
+      other->dependents.emplace(number, added);
+    }
   }
+  copy->edge_count = graph.edge_count;
   copy->user_objects = graph.user_objects;
   for (const auto& [object, count] : copy->user_objects) object->references += count;
   return copy;

@@ -1,6 +1,8 @@
 // Graphs as data: their nodes, the work of each, and the executable copies.
 #pragma once
 
+#include <list>
+#include <unordered_set>
 #include <variant>
 
 #include "device/runtime/pools.hpp"
@@ -70,6 +72,13 @@ using Work = std::variant<work::Empty, work::Kernel, work::Memcpy, Fill, HostCal
 
 NodeType type_of(const Work& work);
 
+struct Node;
+
+// The nodes at the other ends of one node's edges, by the edges' numbers. Those count up as edges are made.
+using Edges = std::map<std::uint64_t, Node*>;
+
+std::vector<Node*> ends_of(const Edges& edges);
+
 // Graphs and nodes get their handles when the program first sees them, since only then does another runtime show its
 // own.
 struct Node : std::enable_shared_from_this<Node> {
@@ -79,7 +88,8 @@ struct Node : std::enable_shared_from_this<Node> {
   std::uint64_t original = 0;  // The serial of the node that this is a copy of.
   Work work;
   bool enabled = true;
-  std::vector<Node*> dependencies, dependents;
+  Edges dependencies, dependents;
+  std::list<std::shared_ptr<Node>>::iterator place;  // In its graph.
 };
 
 struct UserObject {
@@ -94,7 +104,9 @@ struct Graph : std::enable_shared_from_this<Graph> {
 
   Handle handle = Handle::null;
   int depth = 0;  // How many graphs it lies in.
-  std::vector<std::shared_ptr<Node>> nodes;
+  std::list<std::shared_ptr<Node>> nodes;
+  std::uint64_t edge_count = 0;
+  std::unordered_set<const GraphBlock*> freed_blocks;                               // By its nodes.
   std::vector<std::pair<std::shared_ptr<UserObject>, std::uint64_t>> user_objects;  // And its references to each.
   std::weak_ptr<Graph> executable;                                                  // The last that was made from it.
   std::shared_ptr<Schedule> schedule;  // Of an executable one, once it has been launched.
@@ -113,6 +125,11 @@ struct Graph : std::enable_shared_from_this<Graph> {
   }
 
   bool has_memory_nodes() const;
+  // The node that was cloned from `original`; null if there is none.
+  std::shared_ptr<Node> copy_of(const Node& original);
+
+ private:
+  std::unordered_map<std::uint64_t, std::weak_ptr<Node>> by_original_;  // Once that has been asked.
 };
 
 struct Executable {
@@ -136,10 +153,13 @@ struct Graphs {
 
 inline Graphs& graphs_of(const Caller& caller) { return *caller.runtime.graphs; }
 
+bool is_linked(const Node& from, const Node& to);
 void link(Node& from, Node& to);
 void unlink(Node& from, Node& to);
 Node& add_node(Caller& caller, Graph& graph, Work work, std::span<Node* const> dependencies);
 
+// Leaves its work to the caller to dispose of.
+void take_out(Node& node);
 // Fails unless each handle names another node of `graph`.
 Error find_nodes(const Caller& caller, const Graph& graph, const Handle* handles, std::size_t count,
                  std::vector<Node*>& nodes);

@@ -50,15 +50,23 @@ Error make_graph_block(Caller& caller, int device, std::uint64_t size, Address* 
                        std::shared_ptr<GraphBlock>& block) {
   const auto back = [&](Allocation& allocation) { return caller.engine().allocate(allocation); };
   HIPTAPE_TRY(allocate_with(caller, {.size = size, .device = device}, caller.chosen(pointer), back, pointer));
-  block = std::make_shared<GraphBlock>(GraphBlock{*pointer, size, device});
-  caller.runtime.pools->graph_blocks[*pointer] = block;
+  caller.runtime.pools->graph_blocks.by_address[*pointer] = {
+      std::make_shared<GraphBlock>(GraphBlock{*pointer, size, device})};
+  block = graph_block_at(caller, *pointer);
   return Error::Success;
 }
 
 std::shared_ptr<GraphBlock> graph_block_at(const Caller& caller, Address address) {
-  const auto& blocks = caller.runtime.pools->graph_blocks;
-  const auto found = blocks.find(address);
-  return found != blocks.end() ? found->second : nullptr;
+  GraphBlocks& blocks = caller.runtime.pools->graph_blocks;
+  const auto found = blocks.by_address.find(address);
+  if (found == blocks.by_address.end()) return nullptr;
+  GraphBlocks::Entry& entry = found->second;
+  std::shared_ptr<GraphBlock> lease = entry.lease.lock();
+  if (lease) return lease;
+  lease.reset(entry.block.get(),
+              [block = entry.block, dropped = blocks.dropped](GraphBlock*) { dropped->insert(block->address); });
+  entry.lease = lease;
+  return lease;
 }
 
 void set_live(Caller& caller, GraphBlock& block, bool is_live) {
@@ -70,11 +78,13 @@ void set_live(Caller& caller, GraphBlock& block, bool is_live) {
 
 void release_unused_graph_blocks(Caller& caller) {
   std::vector<GraphBlock> unused;
-  std::erase_if(caller.runtime.pools->graph_blocks, [&](const auto& entry) {
-    if (entry.second.use_count() > 1 || entry.second->is_live) return false;
-    unused.push_back(*entry.second);
-    return true;
-  });
+  GraphBlocks& blocks = caller.runtime.pools->graph_blocks;
+  for (const Address address : std::exchange(*blocks.dropped, {})) {
+    const auto found = blocks.by_address.find(address);
+    if (found == blocks.by_address.end() || !found->second.lease.expired() || found->second.block->is_live) continue;
+    unused.push_back(*found->second.block);
+    blocks.by_address.erase(found);
+  }
   for (const GraphBlock& block : unused) {
     caller.engine().finish(caller, block.device);
     if (Allocation* allocation = caller.runtime.memory.locate(block.address).allocation) release(caller, *allocation);
@@ -117,10 +127,11 @@ void reset_pools(Caller& caller, int device) {
     memory->references = 0;
     release_if_unused(caller, *memory);
   }
-  for (const auto& [address, block] : all.graph_blocks) {
-    if (block->device == device) block->is_live = false;
-  }
-  std::erase_if(all.graph_blocks, [&](const auto& entry) { return entry.second->device == device; });
+  std::erase_if(all.graph_blocks.by_address, [&](const auto& entry) {
+    GraphBlock& block = *entry.second.block;
+    if (block.device == device) block.is_live = false;
+    return block.device == device;
+  });
   for (const auto& pool : all.pools.all()) {
     if (pool->device == device) all.pools.remove(pool->handle);
   }

@@ -63,6 +63,16 @@ struct Reservation {
   std::vector<Mappings::iterator> covering(Address address, std::uint64_t size);
 };
 
+struct GraphBlocks {
+  struct Entry {
+    std::shared_ptr<GraphBlock> block;
+    std::weak_ptr<GraphBlock> lease = {};  // What nodes hold. When the last lets go, it notes the block in `dropped`.
+  };
+
+  std::map<Address, Entry> by_address;
+  std::shared_ptr<std::set<Address>> dropped = std::make_shared<std::set<Address>>();  // Leases may outlast the rest.
+};
+
 struct DevicePools {
   std::shared_ptr<Pool> default_pool, current;
   Usage graph_usage;
@@ -71,7 +81,7 @@ struct DevicePools {
 struct Pools {
   Registry<Pool> pools;
   Registry<PhysicalMemory> physical;
-  std::map<Address, std::shared_ptr<GraphBlock>> graph_blocks;
+  GraphBlocks graph_blocks;
 
   DevicePools& of(int device);
 

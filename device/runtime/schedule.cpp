@@ -33,7 +33,7 @@ Schedule::Schedule(const Graph& graph) {
   for (Node* node : order) {
     std::vector<std::size_t> earlier;
     earlier.reserve(node->dependencies.size());
-    for (const Node* dependency : node->dependencies) earlier.push_back(step_of.at(dependency));
+    for (const auto& [number, dependency] : node->dependencies) earlier.push_back(step_of.at(dependency));
     if (earlier.empty()) earlier.push_back(0);
 
     const auto giver = std::ranges::find_if(earlier, [&](std::size_t index) { return !offers[index].lanes.empty(); });
@@ -42,7 +42,9 @@ Schedule::Schedule(const Graph& graph) {
     Offer offer{{}, node->dependents.size()};
     for (const std::size_t index : earlier) {
       if (--offers[index].takers_left > 0) continue;
-      std::ranges::copy(std::exchange(offers[index].lanes, {}), std::back_inserter(offer.lanes));
+      std::vector<std::size_t> lanes = std::exchange(offers[index].lanes, {});
+      if (offer.lanes.empty()) offer.lanes.swap(lanes);  // Behind a wide join, each step passes on all its lanes.
+      offer.lanes.insert(offer.lanes.end(), lanes.begin(), lanes.end());
     }
     offer.lanes.push_back(lane);
     offers.push_back(std::move(offer));

@@ -35,7 +35,7 @@ Error change_edges(Caller& caller, Handle handle, const Handle* from, const Hand
   for (std::uint64_t i = 0; i < count; ++i) {
     std::vector<Node*> ends;
     HIPTAPE_TRY(find_nodes(caller, *graph, std::array{from[i], to[i]}.data(), 2, ends));
-    if ((std::ranges::count(ends[0]->dependents, ends[1]) > 0) != present) return InvalidValue;
+    if (is_linked(*ends[0], *ends[1]) != present) return InvalidValue;
     change(*ends[0], *ends[1]);
   }
   return Success;
@@ -85,11 +85,11 @@ Error hipGraphClone(Caller& caller, Handle* copy, Handle handle) {
 
 Error hipGraphNodeFindInClone(Caller& caller, Handle* output, Handle original_handle, Handle graph_handle) {
   const Node* original = graphs_of(caller).nodes.find(original_handle);
-  const Graph* graph = graphs_of(caller).graphs.find(graph_handle);
+  Graph* graph = graphs_of(caller).graphs.find(graph_handle);
   if (output == nullptr || original == nullptr || graph == nullptr) return InvalidValue;
-  const auto found = std::ranges::find(graph->nodes, original->serial, &Node::original);
-  if (found == graph->nodes.end()) return InvalidValue;
-  caller.reveal(graphs_of(caller).nodes, *found, output);
+  const std::shared_ptr<Node> copy = graph->copy_of(*original);
+  if (!copy) return InvalidValue;
+  caller.reveal(graphs_of(caller).nodes, copy, output);
   return Success;
 }
 
@@ -97,9 +97,7 @@ Error hipGraphDestroyNode(Caller& caller, Handle handle) {
   const std::shared_ptr<Node> node = graphs_of(caller).nodes.share(handle);
   if (!node) return InvalidValue;
   if (type_of(node->work) == NodeType::allocate || type_of(node->work) == NodeType::free) return NotSupported;
-  while (!node->dependencies.empty()) unlink(*node->dependencies.back(), *node);
-  while (!node->dependents.empty()) unlink(*node, *node->dependents.back());
-  std::erase(std::exchange(node->graph, nullptr)->nodes, node);
+  take_out(*node);
   graphs_of(caller).nodes.remove(handle);
   dispose(caller, std::exchange(node->work, {}));
   return Success;
@@ -131,12 +129,12 @@ Error hipGraphGetRootNodes(Caller& caller, Handle handle, Handle* nodes, std::ui
 
 Error hipGraphNodeGetDependencies(Caller& caller, Handle handle, Handle* nodes, std::uint64_t* length) {
   const Node* node = graphs_of(caller).nodes.find(handle);
-  return node != nullptr ? list(caller, node->dependencies, nodes, length) : InvalidValue;
+  return node != nullptr ? list(caller, ends_of(node->dependencies), nodes, length) : InvalidValue;
 }
 
 Error hipGraphNodeGetDependentNodes(Caller& caller, Handle handle, Handle* nodes, std::uint64_t* length) {
   const Node* node = graphs_of(caller).nodes.find(handle);
-  return node != nullptr ? list(caller, node->dependents, nodes, length) : InvalidValue;
+  return node != nullptr ? list(caller, ends_of(node->dependents), nodes, length) : InvalidValue;
 }
 
 Error hipGraphGetEdges(Caller& caller, Handle handle, Handle* from, Handle* to, std::uint64_t* length) {
@@ -144,7 +142,7 @@ Error hipGraphGetEdges(Caller& caller, Handle handle, Handle* from, Handle* to, 
   if (graph == nullptr || length == nullptr || (from == nullptr) != (to == nullptr)) return InvalidValue;
   std::vector<std::pair<std::shared_ptr<Node>, std::shared_ptr<Node>>> edges;
   for (const auto& node : graph->nodes) {
-    for (Node* dependent : node->dependents) edges.emplace_back(node, dependent->shared_from_this());
+    for (Node* dependent : ends_of(node->dependents)) edges.emplace_back(node, dependent->shared_from_this());
   }
   if (from == nullptr) return answer(length, edges.size());
   const std::size_t capacity = capacity_at<3>(caller.call);
@@ -172,7 +170,7 @@ Error hipGraphDebugDotPrint(Caller& caller, Handle handle, const char* path, std
   std::string text = "digraph dot {\n";
   graph->for_each_node([&](const Node& node) {
     text += formatted("  n{} [label=\"{}\"];\n", node.serial, dot_label(caller, node));
-    for (const Node* dependent : node.dependents) text += formatted("  n{} -> n{};\n", node.serial, dependent->serial);
+    for (const Node* end : ends_of(node.dependents)) text += formatted("  n{} -> n{};\n", node.serial, end->serial);
   });
   File(path, O_WRONLY | O_CREAT | O_TRUNC).write(text_bytes(text + "}\n"));
   return Success;

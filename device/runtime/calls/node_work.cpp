@@ -171,13 +171,8 @@ Error add(Caller& caller, const Placement& placement, Described described) {
   std::vector<Node*> dependencies;
   HIPTAPE_TRY(locate(caller, placement, graph, dependencies));
   HIPTAPE_TRY(described.error);
-  if (const auto* free = std::get_if<work::Free>(&described.work)) {
-    const auto frees_it = [&](const auto& node) {
-      const auto* other = std::get_if<work::Free>(&node->work);
-      return other != nullptr && other->block == free->block;
-    };
-    if (std::ranges::any_of(graph->nodes, frees_it)) return InvalidValue;
-  }
+  const auto* free = std::get_if<work::Free>(&described.work);
+  if (free != nullptr && graph->freed_blocks.contains(free->block.get())) return InvalidValue;
   HIPTAPE_TRY(adopt(caller, *graph, described.work));
   Node& node = add_node(caller, *graph, std::move(described.work), dependencies);
   caller.publish(graphs_of(caller).nodes, node.shared_from_this(), placement.node);
@@ -239,9 +234,12 @@ UpdateResult compare(const Graph& executable, const Graph& graph, Node*& culprit
   for (std::size_t i = 0; i < own.size(); ++i) {
     culprit = partners[own[i]] = given[i];
     if (own[i]->work.index() != given[i]->work.index()) return UpdateResult::node_type_changed;
-    std::vector<Node*> expected = own[i]->dependencies;
+    std::vector<Node*> expected = ends_of(own[i]->dependencies);
+    std::vector<Node*> actual = ends_of(given[i]->dependencies);
     for (Node*& dependency : expected) dependency = partners.at(dependency);
-    if (!std::ranges::is_permutation(expected, given[i]->dependencies)) return UpdateResult::topology_changed;
+    std::ranges::sort(expected);
+    std::ranges::sort(actual);
+    if (expected != actual) return UpdateResult::topology_changed;
     if (const auto* child = std::get_if<work::Child>(&own[i]->work)) {
       Node* inner = nullptr;
       const UpdateResult result = compare(*child->graph, *std::get<work::Child>(given[i]->work).graph, inner);

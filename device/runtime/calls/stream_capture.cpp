@@ -36,9 +36,10 @@ Error begin_capture(Caller& caller, Handle handle, CaptureMode mode, const std::
 
 // Whether a stream that joined the capture has work that nothing waits for.
 bool has_open_fork(Capture& capture) {
-  const std::vector<Node*> joined = capture.tips_of(*capture.origin);
+  std::vector<Node*> joined = capture.tips_of(*capture.origin);
+  std::ranges::sort(joined);
   const auto is_open = [&](const std::shared_ptr<Node>& tip) {
-    return tip->graph != nullptr && tip->dependents.empty() && std::ranges::find(joined, tip.get()) == joined.end();
+    return tip->graph != nullptr && tip->dependents.empty() && !std::ranges::binary_search(joined, tip.get());
   };
   return std::ranges::any_of(capture.members,
                              [&](const auto& member) { return std::ranges::any_of(member.second.tips, is_open); });
