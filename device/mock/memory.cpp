@@ -37,23 +37,35 @@ struct Side {
     place.address = of.offset();
   }
 
+  // Null unless the range is plain bytes in one piece.
+  std::byte* bytes(Address address, std::uint64_t size) const {
+    return contents ? contents->bytes.resident(address, size) : pointer_to(address);
+  }
+
   Place place;
   std::shared_ptr<Contents> contents;
 };
 
 void copy_rows(const Side& to, const Side& from, const Extent& extent) {
   for_each_row(to.place, from.place, extent, [&](Address target, Address source, std::uint64_t size) {
-    if (to.contents && from.contents) return to.contents->bytes.copy(target, from.contents->bytes, source, size);
-    if (to.contents) return to.contents->bytes.write(target, {pointer_to(source), size});
-    if (from.contents) return from.contents->bytes.read(source, {pointer_to(target), size});
-    std::memmove(pointer_to(target), pointer_to(source), size);
+    std::byte* to_bytes = to.bytes(target, size);
+    const std::byte* from_bytes = from.bytes(source, size);
+    if (to_bytes != nullptr && from_bytes != nullptr) {
+      std::memmove(to_bytes, from_bytes, size);
+    } else if (to.contents && from.contents) {
+      to.contents->bytes.copy(target, from.contents->bytes, source, size);
+    } else if (to.contents) {
+      to.contents->bytes.write(target, {from_bytes, size});
+    } else {
+      from.contents->bytes.read(source, {to_bytes, size});
+    }
   });
 }
 
 void fill_rows(const Side& to, const Extent& extent, std::uint32_t pattern) {
   for_each_row(to.place, extent, [&](Address target, std::uint64_t size) {
-    if (to.contents) return to.contents->bytes.fill(target, size, pattern);
-    fill_with_pattern({pointer_to(target), size}, pattern);
+    if (std::byte* bytes = to.bytes(target, size)) return fill_with_pattern({bytes, size}, pattern);
+    to.contents->bytes.fill(target, size, pattern);
   });
 }
 

@@ -21,6 +21,13 @@ class SparseBytes {
   void fill(std::uint64_t offset, std::uint64_t size, std::uint32_t pattern);
   void copy(std::uint64_t offset, const SparseBytes& source, std::uint64_t source_offset, std::uint64_t size);
 
+  // The real bytes of a range, if it lies inside one block that has them; else null.
+  std::byte* resident(std::uint64_t offset, std::uint64_t size) const {
+    const std::size_t index = offset / kBlockSize;
+    if (index >= blocks_.size() || offset % kBlockSize + size >= kBlockSize || !blocks_[index].bytes) return nullptr;
+    return &blocks_[index].bytes[offset % kBlockSize];
+  }
+
  private:
   static constexpr std::uint64_t kBlockSize = 256 * kKiB;
 

@@ -40,14 +40,16 @@ void Timeline::account_for_sleep() {
 
 void Timeline::add_step(const std::shared_ptr<Queue>& queue, Step step) {
   step.time = queue->end = std::max(queue->end, now_);
-  if (queue->steps.empty()) busy_.push_back(queue);
+  if (queue->steps.empty()) agenda_for(step).emplace(std::pair(step.time, ++arrivals_), queue);
   const bool urgent = step.host_call.has_value() || step.gate;
   queue->steps.push_back(std::move(step));
   if (!worker_) {
     worker_ = std::make_unique<Worker>();
     worker_->thread = std::thread(&Timeline::work, this);
   }
-  if (urgent) notify();
+  if (!urgent) return;
+  ++urgent_steps_;
+  notify();
 }
 
 Timeline::Marker Timeline::mark(const std::shared_ptr<Queue>& queue) const {
@@ -86,25 +88,31 @@ void Timeline::advance_to(Nanoseconds time) {
   run_steps(now_);
 }
 
+void Timeline::drop_step(Agenda::node_type entry) {
+  Queue& queue = *entry.mapped();
+  if (queue.steps.front().host_call || queue.steps.front().gate) --urgent_steps_;
+  queue.steps.pop_front();
+  ++queue.steps_done;
+  if (queue.steps.empty()) return;
+  entry.key().first = queue.steps.front().time;
+  agenda_for(queue.steps.front()).insert(std::move(entry));
+}
+
 // Does every step that is due and free to run, the earliest first, except callbacks: those are the worker's.
 void Timeline::run_steps(Nanoseconds until) {
   bool news = false;
-  for (;;) {
-    Queue* next = nullptr;
-    for (const auto& queue : busy_) {
-      const Step& step = queue->steps.front();
-      if (step.time > until || (step.gate && !step.gate())) continue;
-      news |= step.host_call.has_value();
-      if (!step.host_call && (next == nullptr || step.time < next->steps.front().time)) next = queue.get();
+  for (auto next = others_.begin(); next != others_.end() && next->first.first <= until;) {
+    const Step& step = next->second->steps.front();
+    if (step.gate && !step.gate()) {
+      ++next;
+      continue;
     }
-    if (next == nullptr) break;
-    if (next->steps.front().effect) next->steps.front().effect();
-    next->steps.pop_front();
-    ++next->steps_done;
-    std::erase_if(busy_, [](const auto& queue) { return queue->steps.empty(); });
+    if (step.effect) step.effect();
+    drop_step(others_.extract(next));
+    next = others_.begin();
     news |= waiters_ > 0;
   }
-  if (news) notify();
+  if (news || has_call_due(until)) notify();
 }
 
 void Timeline::notify() const {
@@ -112,18 +120,16 @@ void Timeline::notify() const {
 }
 
 bool Timeline::run_host_call(std::unique_lock<std::mutex>& lock, Nanoseconds until) {
-  std::shared_ptr<Queue> next;
-  for (const auto& queue : busy_) {
-    const Step& step = queue->steps.front();
-    if (step.host_call && step.time <= until && (!next || step.time < next->steps.front().time)) next = queue;
-  }
-  if (!next) return false;
-  advance_to(next->steps.front().time);
-  const HostCall call = *next->steps.front().host_call;
+  if (!has_call_due(until)) return false;
+  const auto key = callers_.begin()->first;
+  const HostCall call = *callers_.begin()->second->steps.front().host_call;
+  advance_to(key.first);
   lock.unlock();
   call.run();
   lock.lock();
-  next->steps.front() = {.effect = [] {}};  // Done: run_steps takes it off, and goes on behind it.
+  // It is gone if the callback has forked, and this is the child.
+  if (auto entry = callers_.extract(key)) drop_step(std::move(entry));
+  if (waiters_ > 0) notify();
   run_steps(now_);
   return true;
 }
@@ -131,15 +137,11 @@ bool Timeline::run_host_call(std::unique_lock<std::mutex>& lock, Nanoseconds unt
 void Timeline::work() {
   std::unique_lock lock(mutex_);
   Worker& worker = *worker_;
-  const auto holds = [&](auto predicate) {
-    return std::ranges::any_of(busy_, [&](const auto& queue) { return std::ranges::any_of(queue->steps, predicate); });
-  };
   while (!worker.stopping) {
     if (run_host_call(lock, now_)) continue;
-    const bool urgent = holds([](const Step& step) { return step.host_call.has_value() || step.gate; });
-    const bool had_steps = !busy_.empty();
+    const bool had_steps = !callers_.empty() || !others_.empty();
     const Nanoseconds before = now_;
-    const auto status = worker.changed.wait_for(lock, urgent ? kCallbackPatience : kEffectPatience);
+    const auto status = worker.changed.wait_for(lock, urgent_steps_ > 0 ? kCallbackPatience : kEffectPatience);
     if (status == std::cv_status::no_timeout || now_ != before || !had_steps) continue;
     run_steps(kForever);
     run_host_call(lock, kForever);
@@ -149,10 +151,12 @@ void Timeline::work() {
 void Timeline::after_fork() {
   // The worker does not exist here, and what the parent had enqueued is the parent's to run.
   std::ignore = worker_.release();
-  for (const auto& queue : std::exchange(busy_, {})) {
+  others_.merge(callers_);
+  for (const auto& [key, queue] : std::exchange(others_, {})) {
     queue->steps_done += queue->steps.size();
     queue->steps.clear();
   }
+  urgent_steps_ = 0;
   waiters_ = 0;
 }
 

@@ -8,6 +8,7 @@
 #include <condition_variable>
 #include <deque>
 #include <functional>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -67,6 +68,12 @@ class Timeline {
     bool stopping = false;
   };
 
+  // Queues by the time of their next step, and then by how long they have had steps.
+  using Agenda = std::map<std::pair<Nanoseconds, std::uint64_t>, std::shared_ptr<Queue>>;
+
+  Agenda& agenda_for(const Step& step) { return step.host_call ? callers_ : others_; }
+  bool has_call_due(Nanoseconds until) const { return !callers_.empty() && callers_.begin()->first.first <= until; }
+  void drop_step(Agenda::node_type entry);
   static bool steps_are_done(const Marker& marker) { return marker.queue->steps_done >= marker.steps; }
   void advance_to(Nanoseconds time);
   void run_steps(Nanoseconds until);
@@ -78,8 +85,10 @@ class Timeline {
   Nanoseconds now_ = 0;
   Nanoseconds poll_stride_ = 0;
   int waiters_ = 0;
-  std::vector<std::shared_ptr<Queue>> busy_;  // The queues that have steps.
-  std::unique_ptr<Worker> worker_;            // Runs callbacks. Started with the first step that lasts.
+  Agenda callers_, others_;  // The queues that have steps, by whether the next is a host call.
+  std::uint64_t arrivals_ = 0;
+  std::size_t urgent_steps_ = 0;    // Host calls and gates.
+  std::unique_ptr<Worker> worker_;  // Runs callbacks. Started with the first step that lasts.
 };
 
 }  // namespace hiptape
