@@ -1,4 +1,4 @@
-// What the preloaded host library (src/shim/host) shares with the stand-in: the program's clocks and threads.
+// What the preloaded host library (src/shim/host) shares with the stand-in: the program's clocks, seeds and threads.
 #pragma once
 
 #include <atomic>
@@ -11,18 +11,22 @@ namespace hiptape {
 
 struct Call;
 
-// Hears the program's own clock readings and sleeps, on the thread that makes them.
-class ClockListener {
+// Hears the program's own clock readings, random seeds and sleeps, on the thread that makes them.
+class HostListener {
  public:
   // Returns what the program is to see, given the reading that it would otherwise get.
   virtual Nanoseconds read_clock(clockid_t clock, Nanoseconds reading) = 0;
+  // Likewise for a value of std::random_device.
+  virtual Word draw_random(Word value) = 0;
   virtual bool skips_sleep() { return false; }
 
  protected:
-  ~ClockListener() = default;
+  ~HostListener() = default;
 };
 
 struct EarlyReading {
+  static constexpr clockid_t kRandomDevice = -1;  // As `clock`.
+
   clockid_t clock;
   Nanoseconds value;
 };
@@ -31,7 +35,7 @@ struct HostProcess {
   static constexpr std::size_t kMaxEarlyReadings = 4096;
 
   std::atomic<Nanoseconds> skipped_time = 0;  // How far the mock has moved the program's clocks forward.
-  std::atomic<ClockListener*> clock_listener = nullptr;
+  std::atomic<HostListener*> listener = nullptr;
   std::atomic<int> program_threads = 1;
   std::atomic<void (*)(Call&)> entry = nullptr;  // The first HIP stand-in that started; ROCm SMI calls go there.
 
@@ -43,12 +47,15 @@ struct HostProcess {
 };
 
 struct HostThread {
+  static constexpr Address kNoStackYet = 1;
+
   // The same in every run of a program: it derives from who started the thread, and in which order. 0 is main's.
   Word key = 0;
   // Set while hiptape or a GPU runtime runs on this thread. Threads started meanwhile inherit it.
   bool in_runtime = false;
-  Nanoseconds slept = 0;      // Since the mock last looked, timed waits that ran out included.
-  Nanoseconds mock_time = 0;  // The mock's time then. A new thread starts with its parent's.
+  Nanoseconds slept = 0;            // Since the mock last looked, timed waits that ran out included.
+  Nanoseconds mock_time = 0;        // The mock's time then. A new thread starts with its parent's.
+  Address own_stack = kNoStackYet;  // Its top, or 0 while it is in use. See src/shim/own_stack.hpp.
 };
 
 extern "C" {

@@ -211,6 +211,8 @@ class Record {
 
   // Whether a replay has to make this call.
   bool is_required() const { return !api().is(trait::Query); }
+  // Whether it is one of a clock or of random numbers, and no call of HIP's.
+  bool is_reading() const { return api().family == Family::host && !is_required(); }
 
  private:
   const Word* words_;

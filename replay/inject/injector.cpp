@@ -71,9 +71,7 @@ Injector::Tally& Injector::tally_of(const Call& call) const {
   return attached<Tally>(slot);
 }
 
-SiteTable::Site& Injector::site_of(const Call& call) const {
-  return tally_of(call).sites.find(call.api, *options_.sites);
-}
+SiteTable::Site& Injector::site_of(const Call& call) const { return tally_of(call).sites.find(call, *options_.sites); }
 
 [[gnu::always_inline]] inline bool Injector::fits_call(const InjectRule& rule, const Call& call,
                                                        const Work& work) const {

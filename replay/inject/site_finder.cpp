@@ -43,8 +43,9 @@ SiteId site_id(const Api& api, const std::vector<StackFrame>& stack) {
   return returns;
 }
 
-[[gnu::noinline]] SiteTable::Site& SiteFinder::find(const Api& api, SiteTable& table) {
-  const Address here = address_of(__builtin_frame_address(0));
+[[gnu::noinline]] SiteTable::Site& SiteFinder::find(const Call& call, SiteTable& table) {
+  const Api& api = call.api;
+  const Address here = address_of(call.args);  // In the frame of the export.
   const auto is_in_place = [](const Return& step) { return stack_word(step.slot) == step.address; };
   std::vector<KnownStack>& candidates = known_[here ^ Word{api.index} << kIdBits];
   for (const KnownStack& known : candidates) {

@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "device/api/call.hpp"
 #include "replay/link/site_table.hpp"
 
 namespace hiptape {
@@ -11,7 +12,7 @@ namespace hiptape {
 class SiteFinder {
  public:
   // The site of the call that this thread is in.
-  SiteTable::Site& find(const Api& api, SiteTable& table);
+  SiteTable::Site& find(const Call& call, SiteTable& table);
 
  private:
   struct Return {

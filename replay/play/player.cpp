@@ -260,18 +260,29 @@ void Player::deliver_next_wait(Tape& tape) {
   deliver(tape, Record(record.data()).notes(), false);
 }
 
-Nanoseconds Player::read_clock(clockid_t clock, Nanoseconds reading) try {
-  Tape& tape = tape_of(this_thread());
+std::optional<Word> Player::take_reading(Tape& tape, ApiId api, WordSpan params) {
   const auto is_reading = [&](const Record& recorded) {
-    return recorded.api_id() == ApiId::clock_gettime && recorded.params()[0] == to_word(clock) &&
+    return recorded.api_id() == api && std::ranges::equal(recorded.params(), params) &&
            !recorded.has(Record::kUnfinished);
   };
+  if (!take_optional(tape, is_reading)) return std::nullopt;
+  tape.taken.lane->reach(tape.taken.index, Stage::done);
+  const Word value = tape.taken.record().result();
+  deliver_passed_over(tape);
+  return value;
+}
+
+Word Player::draw_random(Word value) try {
+  return has_left_ ? value : take_reading(tape_of(this_thread()), ApiId::random_device, {}).value_or(value);
+} catch (const Failure& failure) {
+  give_up(&arena_, failure);
+}
+
+Nanoseconds Player::read_clock(clockid_t clock, Nanoseconds reading) try {
+  Tape& tape = tape_of(this_thread());
   if (has_left_) return tape.clock.extra(clock, reading, process_->directory.session, std::nullopt);
-  if (take_optional(tape, is_reading)) {
-    tape.taken.lane->reach(tape.taken.index, Stage::done);
-    const auto value = static_cast<Nanoseconds>(tape.taken.record().result());
-    deliver_passed_over(tape);
-    return tape.clock.recorded(clock, value, reading);
+  if (const std::optional<Word> value = take_reading(tape, ApiId::clock_gettime, {{to_word(clock)}})) {
+    return tape.clock.recorded(clock, static_cast<Nanoseconds>(*value), reading);
   }
   std::optional<Nanoseconds> next;
   if (tape.lane != nullptr) {

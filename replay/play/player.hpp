@@ -25,7 +25,7 @@ struct PlayerOptions {
 // queries that the recording never made, and can take over.
 //
 // Lock order: a lane's, then the Matcher's or the Runtime's. `Process::mutex` is held alone.
-class Player final : public Device, public ClockListener, private Observer {
+class Player final : public Device, public HostListener, private Observer {
  public:
   Player(RuntimeOptions runtime_options, Arena& arena, PlayerOptions options);
 
@@ -35,6 +35,7 @@ class Player final : public Device, public ClockListener, private Observer {
   void after_fork() override;
 
   Nanoseconds read_clock(clockid_t clock, Nanoseconds reading) override;
+  Word draw_random(Word value) override;
   bool skips_sleep() override;
 
   // From now on the mock answers, from the state that the replay has reached. Needs the Runtime's lock.
@@ -119,6 +120,7 @@ class Player final : public Device, public ClockListener, private Observer {
   void answer_query(Tape& tape, Call& call);
   bool recall_answer(Tape& tape, const Attempt& attempt, Word key);
   void deliver_next_wait(Tape& tape);
+  std::optional<Word> take_reading(Tape& tape, ApiId api, WordSpan params);
 
   // answering.cpp: giving the program what its record holds.
   void answer(Tape& tape, Call& call);

@@ -29,7 +29,9 @@ Recorder::Recorder(std::unique_ptr<Device> device, Arena& arena, RecorderOptions
   tape_of(this_thread());
   if (!identity_.reads_clock_early) return;
   for (const EarlyReading& reading : std::span(hiptape_process.early, hiptape_process.early_count)) {
-    read_clock(reading.clock, reading.value);
+    const bool is_random = reading.clock == EarlyReading::kRandomDevice;
+    record_reading(is_random ? ApiIndex::random_device : ApiIndex::clock_gettime, to_word(reading.clock),
+                   to_word(reading.value));
   }
 }
 
@@ -149,16 +151,23 @@ void Recorder::note_upload(RecordingLane& lane, const Upload& upload, bool holds
   if (!host_pointers.empty()) add_note(lane.notes(), NoteKind::host_pointers, 0, std::as_bytes(host_pointers.span()));
 }
 
-Nanoseconds Recorder::read_clock(clockid_t clock, Nanoseconds reading) {
+void Recorder::record_reading(ApiIndex api, Word argument, Word value) {
   ThreadState& thread = this_thread();
-  if (Tape* tape = tape_of(thread)) {
-    Word argument = to_word(clock);
-    const Call call{
-        .api = api_at(ApiIndex::clock_gettime), .args = &argument, .thread = &thread, .result = to_word(reading)};
-    tape->lane->begin(call, runtime_);
-    tape->lane->end(call);
-  }
+  Tape* tape = tape_of(thread);
+  if (tape == nullptr) return;
+  const Call call{.api = api_at(api), .args = &argument, .thread = &thread, .result = value};
+  tape->lane->begin(call, runtime_);
+  tape->lane->end(call);
+}
+
+Nanoseconds Recorder::read_clock(clockid_t clock, Nanoseconds reading) {
+  record_reading(ApiIndex::clock_gettime, to_word(clock), to_word(reading));
   return reading;
+}
+
+Word Recorder::draw_random(Word value) {
+  record_reading(ApiIndex::random_device, 0, value);
+  return value;
 }
 
 }  // namespace hiptape

@@ -12,7 +12,7 @@ struct RecorderOptions {
 
 // Passes each call on, and records it with whatever it let the host see. Nothing that goes wrong with the recording
 // reaches the program: the recorder says so, and steps aside.
-class Recorder final : public Device, public ClockListener, private Observer {
+class Recorder final : public Device, public HostListener, private Observer {
  public:
   Recorder(std::unique_ptr<Device> device, Arena& arena, RecorderOptions options);
 
@@ -22,6 +22,7 @@ class Recorder final : public Device, public ClockListener, private Observer {
   void after_fork() override;
 
   Nanoseconds read_clock(clockid_t clock, Nanoseconds reading) override;
+  Word draw_random(Word value) override;
 
  private:
   struct Callback;
@@ -58,6 +59,7 @@ class Recorder final : public Device, public ClockListener, private Observer {
   Tape* tape_of(ThreadState& thread);
   std::unique_ptr<RecordingLane> open_lane(Word thread_key, bool is_callbacks);
   void announce_process();
+  void record_reading(ApiIndex api, Word argument, Word value);
   void settle(Tape& tape, const Call& call);
   void note_upload(RecordingLane& lane, const Upload& upload, bool holds_lock);
   void stop(const Failure& failure);

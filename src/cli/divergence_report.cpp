@@ -23,7 +23,7 @@ std::string divergence_report(const Trace& trace, const Divergence& divergence, 
     heading += formatted(" at call {} of {}", divergence.index + 1, trace.label(lane));
     LaneCursor cursor(trace, lane, divergence.index - std::min(divergence.index, kRecordsSearched));
     for (; !cursor.done() && cursor.index() < divergence.index; cursor.advance()) {
-      if (cursor.record().api_id() == ApiId::clock_gettime) continue;
+      if (cursor.record().is_reading()) continue;
       before.push_back(formatted("    {:>4}  {}", cursor.index() + 1, printer.line(cursor.record())));
       if (before.size() > kCallsBefore) before.pop_front();
     }

@@ -101,7 +101,7 @@ int export_timeline(const std::string& path, const std::string& output) {
   read_through(trace, ledger, "exporting", [&](const LaneCursor& cursor) {
     const Record record = cursor.record();
     const ProcessId process = cursor.lane().process;
-    if (record.api_id() == ApiId::clock_gettime) return;
+    if (record.is_reading()) return;
     TextBuffer& out = events.next();
     write_event(out << '{', printer, record);
     out << R"(,"pid":)" << process << R"(,"tid":)" << track_of(trace, cursor.lane()) << '}';

@@ -5,7 +5,7 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 add_library(hiptape-audit MODULE audit.cpp bare_libc.cpp)
 target_compile_options(hiptape-audit PRIVATE -fno-builtin -fno-stack-protector -U_GLIBCXX_ASSERTIONS -O2)
 target_link_options(hiptape-audit PRIVATE -nostartfiles)
-add_library(hiptape-host SHARED host/clocks.cpp host/threads.cpp host/waits.cpp)
+add_library(hiptape-host SHARED host/clocks.cpp host/stacks.cpp host/threads.cpp host/waits.cpp)
 add_library(hiptape-heap MODULE heap.cpp)
 foreach(library IN ITEMS hiptape-audit hiptape-heap hiptape-host)
   # These are in every process of the program, so they bring nothing but libc, and no sanitizer.

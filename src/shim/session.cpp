@@ -5,6 +5,7 @@
 #include "replay/play/player.hpp"
 #include "replay/record/recorder.hpp"
 #include "src/shim/backends.hpp"
+#include "src/shim/own_stack.hpp"
 #include "src/shim/passing.hpp"
 #include "src/shim/version.hpp"
 
@@ -83,7 +84,7 @@ class Session {
     auto player = std::make_unique<Player>(
         std::move(options), *arena_,
         PlayerOptions{settings.trace, IgnoreRules(settings.ignore), kernel_times(settings), !settings.inject.empty()});
-    hiptape_process.clock_listener = player_ = player.get();
+    hiptape_process.listener = player_ = player.get();
     backend_ = player_;
     top_ = std::move(player);
     std::atexit([] {
@@ -99,7 +100,6 @@ class Session {
     if (!settings.site_table.empty()) {
       options.sites = SiteTable::map(settings.site_table);
     } else if (std::ranges::any_of(options.rules, &InjectRule::names_site)) {
-      // Doing all that a sweep's run did leaves the same litter on the stack, for a program that reads an unset output.
       options.sites = SiteTable::map_unshared();
     }
     options.player = player_;
@@ -108,7 +108,7 @@ class Session {
 
   void start_recorder(const Settings& settings) {
     auto recorder = std::make_unique<Recorder>(std::move(top_), *arena_, RecorderOptions{settings.keep_uploads});
-    hiptape_process.clock_listener = recorder.get();
+    hiptape_process.listener = recorder.get();
     top_ = std::move(recorder);
     is_recording_ = true;
   }
@@ -154,12 +154,21 @@ class Session {
 };
 
 // Starting now, and not at the first call, catches the clock readings before that.
-[[gnu::constructor]] void start_session() { Session::instance(); }
+[[gnu::constructor]] void start_session() {
+  on_own_stack([] { Session::instance(); });
+}
 // This follows the destructors of the program, and of every library that is linked with HIP.
 [[gnu::destructor]] void end_session() { Session::instance().end(); }
 
 }  // namespace
 
-void dispatch(Call& call) noexcept { Session::instance().dispatch(call); }
+void dispatch(Call& call) noexcept {
+  on_own_stack([&] {
+    // What the layers mark on a call has to stay off the program's stack too.
+    Call own{.api = call.api, .args = call.args, .per_thread_stream = call.per_thread_stream};
+    Session::instance().dispatch(own);
+    call.result = own.result;
+  });
+}
 
 }  // namespace hiptape

@@ -119,6 +119,16 @@ TEST(HarmlessChange, EmptyFunctor) {
   Recording({"functor"}, {}, "changes-no-debug").passes("other-rubbish");
 }
 
+TEST(UnchangedProgram, PassesUninitialisedStackBytes) {
+  EXPECT_EQ(expect_round_trip({program("changes"), "stack_rubbish"}).status, 0);
+}
+
+TEST(UnchangedProgram, GetsItsRandomSeedsAgain) {
+  Recording({"random_input"}).passes("more");
+  const Command command{program("changes"), "random_input"};
+  EXPECT_NE(record(scratch("first"), command).out, record(scratch("second"), command).out);
+}
+
 TEST(HarmlessChange, HostAddresses) {
   const Recording recording({"host_addresses"}, {}, "changes-no-debug");
   recording.passes("moved");

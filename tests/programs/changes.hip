@@ -5,6 +5,7 @@
 #include <chrono>
 #include <map>
 #include <mutex>
+#include <random>
 #include <thread>
 #include <vector>
 
@@ -27,6 +28,12 @@ struct WithHostPointer {
   int unused;
 };
 
+struct Factors {
+  int count;
+  std::size_t values[400];
+};
+
+__global__ void with_factors(Factors factors, int* data) { data[0] = factors.count; }
 __global__ void fill(int* data, int value) { data[threadIdx.x] = value; }
 __global__ void other_fill(int* data, int value) { data[threadIdx.x] = -value; }
 __global__ void padded(Padded job) { job.data[0] = job.tag + job.count; }
@@ -67,6 +74,44 @@ void functor() {
   char rubbish = variant("other-rubbish") ? 1 : 2;
   void* arguments[] = {&rubbish, &data};
   CHECK(hipLaunchKernel(reinterpret_cast<const void*>(with_functor), 1, 1, arguments, 0, nullptr));
+}
+
+[[gnu::noinline]] void launch_with_unused_factors(int* data) {
+  Factors factors;
+  factors.count = 1;
+  factors.values[0] = 16;
+  void* arguments[] = {&factors, &data};
+  CHECK(hipLaunchKernel(reinterpret_cast<const void*>(with_factors), 1, 1, arguments, 0, nullptr));
+}
+
+[[gnu::noinline]] void clear_stack() {
+  char area[16384];
+  explicit_bzero(area, sizeof area);
+}
+
+// The argument's unused end holds whatever the calls before it have left on the stack.
+void stack_rubbish() {
+  const auto work = [] {
+    for (int round = 0; round < 3; ++round) {
+      int* data = device_array<int>(1);
+      CHECK(hipMemcpy(data, &round, sizeof round, hipMemcpyHostToDevice));
+      if (round > 0) launch_with_unused_factors(data);
+      clear_stack();  // Of the dynamic linker's rubbish, and the last launch's.
+    }
+  };
+  work();
+  std::thread(work).join();
+}
+
+void random_input() {
+  const auto work = [] {
+    const unsigned seed = std::random_device()();
+    CHECK(hipMemcpy(device_array<unsigned>(1), &seed, sizeof seed, hipMemcpyHostToDevice));
+    std::printf("%u\n", seed);
+    if (variant("more")) std::random_device()();
+  };
+  work();
+  std::thread(work).join();
 }
 
 void host_addresses() {
@@ -200,8 +245,9 @@ void secret() {
 }  // namespace
 
 int main(int count, char** words) {
-  return run_scenario(count, words,
-                      {SCENARIO(pipeline), SCENARIO(padding), SCENARIO(functor), SCENARIO(host_addresses),
-                       SCENARIO(queries), SCENARIO(job_queue), SCENARIO(background_thread), SCENARIO(secret),
-                       SCENARIO(pointer_round_trip), SCENARIO(halves), SCENARIO(untimed)});
+  return run_scenario(
+      count, words,
+      {SCENARIO(pipeline), SCENARIO(padding), SCENARIO(functor), SCENARIO(host_addresses), SCENARIO(queries),
+       SCENARIO(job_queue), SCENARIO(background_thread), SCENARIO(secret), SCENARIO(pointer_round_trip),
+       SCENARIO(halves), SCENARIO(untimed), SCENARIO(stack_rubbish), SCENARIO(random_input)});
 }

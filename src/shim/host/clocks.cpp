@@ -1,4 +1,5 @@
-// The program's clock readings: moved on by the mock, heard by the recorder, answered by the player.
+// The program's clock readings and random seeds: heard by the recorder, and answered by the player. The mock moves the
+// clocks on.
 #include <sys/time.h>
 
 #include <cerrno>
@@ -6,6 +7,7 @@
 
 #include "src/shim/host/interposing.hpp"
 #include "src/shim/loader.hpp"
+#include "src/shim/own_stack.hpp"
 
 namespace hiptape {
 
@@ -53,15 +55,26 @@ bool loads_hip_early() {
 }
 
 // A program may time itself from before it loads HIP. A recording gets those readings later; a replay needs them now.
-ClockListener* before_hip(clockid_t clock, Nanoseconds reading) {
+HostListener* before_hip(clockid_t clock, Nanoseconds reading) {
   HostProcess& process = hiptape_process;
   if (!has_started || hiptape_thread.key != 0 || process.early_count == HostProcess::kMaxEarlyReadings) return nullptr;
   process.early[process.early_count++] = {clock, reading};
   if (process.early_count > 1 || !loads_hip_early()) return nullptr;
   char name[] = "libamdhip64.so.?";
   if (const char* major = std::getenv(loader::kHipMajorVariable)) name[sizeof name - 2] = *major;
-  dlopen(name, RTLD_NOW);
-  return process.clock_listener.load();
+  on_own_stack([&] { dlopen(name, RTLD_NOW); });
+  return process.listener.load();
+}
+
+// What the program is to see in place of `reading`: ask(listener), if there is one.
+template <class Ask>
+Nanoseconds ask_listener(clockid_t clock, Nanoseconds reading, Ask ask) {
+  HostListener* listener = hiptape_process.listener.load(std::memory_order_acquire);
+  if (listener == nullptr) listener = before_hip(clock, reading);
+  if (listener == nullptr) return reading;
+  const RuntimeScope inside;
+  on_own_stack([&] { reading = ask(*listener); });
+  return reading;
 }
 
 Nanoseconds seen_by_program(clockid_t clock, Nanoseconds real) {
@@ -69,16 +82,12 @@ Nanoseconds seen_by_program(clockid_t clock, Nanoseconds real) {
   const Nanoseconds reading =
       real + (counts_work(clock) ? 0 : hiptape_process.skipped_time.load(std::memory_order_relaxed));
   if (!is_heard(clock)) return reading;
-  ClockListener* listener = hiptape_process.clock_listener.load(std::memory_order_acquire);
-  const int error = errno;
-  if (listener == nullptr) listener = before_hip(clock, reading);
-  const RuntimeScope inside;
-  const Nanoseconds seen = listener != nullptr ? listener->read_clock(clock, reading) : reading;
+  const Nanoseconds seen =
+      ask_listener(clock, reading, [&](HostListener& listener) { return listener.read_clock(clock, reading); });
   if (seen != reading && !counts_work(clock)) {
     thread_shift.of(clock).store(seen - reading, std::memory_order_relaxed);
     process_shift.of(clock).store(seen - reading, std::memory_order_relaxed);
   }
-  errno = error;
   return seen;
 }
 
@@ -123,6 +132,16 @@ HIPTAPE_INTERPOSED int timespec_get(timespec* time, int base) noexcept {
   if (base != TIME_UTC) return HIPTAPE_NEXT(timespec_get)(time, base);
   *time = host::to_timespec(host::now(CLOCK_REALTIME));
   return base;
+}
+
+// libstdc++'s std::random_device, which programs seed their test data from. Its own function is out of dlsym's reach in
+// a plug-in, and gives the system's entropy too. Keys come from getrandom, and that is left alone.
+HIPTAPE_INTERPOSED unsigned draw_random(void* device) asm("_ZNSt13random_device9_M_getvalEv");
+unsigned draw_random(void* /*device*/) {
+  const unsigned value = arc4random();
+  if (hiptape_thread.in_runtime) return value;
+  const auto ask = [&](HostListener& listener) { return static_cast<unsigned>(listener.draw_random(value)); };
+  return static_cast<unsigned>(host::ask_listener(EarlyReading::kRandomDevice, value, ask));
 }
 
 HIPTAPE_INTERPOSED clock_t clock() noexcept { return host::now(CLOCK_PROCESS_CPUTIME_ID) / (kSecond / CLOCKS_PER_SEC); }

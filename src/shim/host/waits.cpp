@@ -16,6 +16,7 @@
 #include <cstdarg>
 
 #include "src/shim/host/interposing.hpp"
+#include "src/shim/own_stack.hpp"
 
 using namespace hiptape;
 using namespace hiptape::host;
@@ -39,10 +40,12 @@ void count_sleep(Nanoseconds duration) {
 }
 
 bool skips_sleep() {
-  ClockListener* listener = hiptape_process.clock_listener.load(std::memory_order_acquire);
+  HostListener* listener = hiptape_process.listener.load(std::memory_order_acquire);
   if (listener == nullptr || hiptape_thread.in_runtime) return false;
   const RuntimeScope inside;
-  return listener->skips_sleep();
+  bool skips = false;
+  on_own_stack([&] { skips = listener->skips_sleep(); });
+  return skips;
 }
 
 class Deadline {

@@ -1,10 +1,7 @@
 hipcc -x c++ -D__HIP_PLATFORM_AMD__ /opt/tests/programs/fft.cpp --offload-arch=gfx90a -lrocfft -o fft
 export HOME=$PWD # For its cache of compiled kernels.
-expect 0 hiptape record --backend mock --device mi210 -o trace -- ./fft
-mv out recorded
-# These kernels are passed arrays whose unused ends are uninitialised.
-expect 0 hiptape replay trace --ignore 'kernel-args:kernel=^twiddle_gen' -- ./fft
-cmp recorded out
+# Some of its kernels are passed arrays whose unused ends are uninitialised.
+round_trip --device mi210 -- ./fft
 holds out '^transformed'
 hiptape dump trace >out
 holds out 'ModuleLaunchKernel.*fft_rtc.*hipSuccess'
