@@ -123,6 +123,8 @@ inline constexpr Traits OwnsLastError = 1U << 7;
 inline constexpr Traits Unmodelled = 1U << 8;
 // A query that a model can only estimate.
 inline constexpr Traits Measured = Query | 1U << 9;
+// Gives up one object. Programs often keep theirs by address, so the order of a run of these is left to chance.
+inline constexpr Traits Releases = 1U << 10;
 // A stream capture may forbid it.
 inline constexpr Traits Unsafe = 1U << 16;
 // Gives back what the program passed earlier, its own pointers included. Those differ from run to run.

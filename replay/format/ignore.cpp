@@ -46,6 +46,7 @@ void IgnoreRules::add(std::string_view rule) {
   if (equal_ignoring_case(kind, known[0])) return arguments_.push_back(parse_selectors(selectors, true));
   if (equal_ignoring_case(kind, known[1])) return shapes_.push_back(parse_selectors(selectors, false));
   for (const auto& [name, flag] : {std::pair<std::string_view, bool*>{"uploads", &uploads_},
+                                   {"concurrent-writes", &concurrent_writes_},
                                    {"missing-calls", &missing_calls_},
                                    {"kernel-code", &kernel_code_}}) {
     known.push_back(name);

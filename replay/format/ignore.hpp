@@ -17,6 +17,7 @@ class IgnoreRules {
   explicit IgnoreRules(std::span<const std::string> rules = {});  // Throws Failure.
 
   bool uploads() const { return uploads_; }
+  bool concurrent_writes() const { return concurrent_writes_ || uploads_; }
   bool missing_calls() const { return missing_calls_; }
   bool kernel_code() const { return kernel_code_; }
   bool parameter(const Param& param) const;
@@ -44,6 +45,7 @@ class IgnoreRules {
   static KernelRule parse_selectors(std::string_view selectors, bool takes_argument);
 
   bool uploads_ = false;
+  bool concurrent_writes_ = false;
   bool missing_calls_ = false;
   bool kernel_code_ = false;
   std::vector<const Param*> parameters_;

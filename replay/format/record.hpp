@@ -32,9 +32,11 @@ enum class NoteKind : std::uint8_t {
   patch = 22,            // Followed by data: the new bytes, then a bit for each four of them that says to write them.
   kernel_input = 23,     // What the host had put in memory that a kernel is about to see.
   callback_enqueued = 24,
-  after = 25,          // What follows came after something on another lane.
-  settled = 26,        // The call has issued its work. What follows is what it learned of finished work.
-  host_pointers = 27,  // In the upload before it: pairs of an offset and the host address there.
+  after = 25,            // What follows came after something on another lane.
+  settled = 26,          // The call has issued its work. What follows is what it learned of finished work.
+  host_pointers = 27,    // In the upload before it: pairs of an offset and the host address there.
+  late_upload = 28,      // What a callback left in the source of an upload that waited for it.
+  region_compared = 29,  // The patches before it hold all that has changed in the region.
   // Data.
   bytes = 32,
   pieces = 33,  // Digests of pieces that are stored apart.
@@ -88,10 +90,26 @@ struct Patch {
   Word region, offset, size;
 };
 
+// Why a difference in host-visible memory would prove nothing.
+enum class Doubt : Word { none, uninitialised, other_threads };
+
 struct KernelInput {
   static constexpr NoteKind kKind = NoteKind::kernel_input;
   Word region;
-  Word is_advisory;  // Parts of it may never have been initialised, so a difference proves nothing.
+  Doubt doubt;
+  Fingerprint fingerprint;
+  Word is_watched;  // RegionCompared notes may follow.
+};
+
+struct RegionCompared {
+  static constexpr NoteKind kKind = NoteKind::region_compared;
+  Word region;
+  Doubt doubt;
+};
+
+struct LateUpload {
+  static constexpr NoteKind kKind = NoteKind::late_upload;
+  Word region, offset, size;
   Fingerprint fingerprint;
 };
 

@@ -184,6 +184,9 @@ void Player::deliver(Tape& tape, NoteReader notes, bool of_own_call) {
       case NoteKind::after: await(tape, note->as<note::After>()); break;
       case NoteKind::download: delivery_.download(note->as<note::Download>(), data()); break;
       case NoteKind::patch: delivery_.patch(note->as<note::Patch>(), data()); break;
+      case NoteKind::kernel_input:
+      case NoteKind::late_upload:
+      case NoteKind::region_compared: compare_memory(tape, *note, of_own_call); break;
       default:
         if (!of_own_call) break;
         if (Delivery::Difference difference = pair_with_activity(tape, *note, NoteReader(notes).next())) {
@@ -196,7 +199,6 @@ void Player::deliver(Tape& tape, NoteReader notes, bool of_own_call) {
 // Pairs a note with what the model saw the call do.
 Delivery::Difference Player::pair_with_activity(Tape& tape, const Note& note, std::optional<Note> next) {
   Activity& activity = tape.activity;
-  const bool compare_uploads = !options_.ignore.uploads();
   switch (note.kind) {
     case NoteKind::allocated:
       if (activity.allocations_used == activity.allocations.size()) return "the call no longer allocates memory";
@@ -206,7 +208,7 @@ Delivery::Difference Player::pair_with_activity(Tape& tape, const Note& note, st
       if (activity.uploads_used == activity.uploads.size()) return "the call no longer reads host memory";
       if (next && next->kind != NoteKind::bytes && next->kind != NoteKind::pieces) next.reset();
       return delivery_.upload(note.as<note::Upload>(), activity.uploads[activity.uploads_used++], next,
-                              compare_uploads);
+                              !options_.ignore.uploads());
     case NoteKind::host_pointers:
       if (activity.uploads_used > 0)
         delivery_.pair_host_pointers(note, activity.uploads[activity.uploads_used - 1].rows);
@@ -219,21 +221,41 @@ Delivery::Difference Player::pair_with_activity(Tape& tape, const Note& note, st
       if (activity.callbacks_used == activity.callbacks.size()) return "the call no longer enqueues a callback";
       enqueue_callback(note.as<note::CallbackEnqueued>(), activity.callbacks[activity.callbacks_used++]);
       return std::nullopt;
-    case NoteKind::kernel_input:
-      return compare_uploads ? check_kernel_input(note.as<note::KernelInput>()) : std::nullopt;
     case NoteKind::settled: tape.taken.lane->reach(tape.taken.index, Stage::issued); return std::nullopt;
     default: return std::nullopt;
   }
 }
 
-Delivery::Difference Player::check_kernel_input(const note::KernelInput& recorded) {
-  Delivery::Difference difference = delivery_.kernel_input(recorded);
-  if (!difference || recorded.is_advisory == 0) return difference;
-  const std::scoped_lock lock(process_->mutex);
-  if (process_->advisories_told.insert(recorded.region).second) {
-    say("note: registered memory differs from the recording; that is harmless only if those bytes are uninitialised");
+// Holds what the host has put in host-visible memory against the recording.
+void Player::compare_memory(Tape& tape, const Note& note, bool of_own_call) {
+  if (options_.ignore.uploads()) return;
+  Delivery::Difference difference;
+  note::Doubt doubt = note::Doubt::none;
+  if (note.kind == NoteKind::late_upload) {
+    difference = delivery_.late_upload(note.as<note::LateUpload>());
+  } else if (note.kind == NoteKind::kernel_input) {
+    doubt = note.as<note::KernelInput>().doubt;
+    difference = delivery_.kernel_input(note.as<note::KernelInput>());
+  } else if (!options_.ignore.concurrent_writes()) {
+    const auto recorded = note.as<note::RegionCompared>();
+    doubt = hiptape_process.program_threads > 1 ? note::Doubt::other_threads : recorded.doubt;
+    difference = delivery_.concurrent_write(recorded.region, of_own_call && doubt == note::Doubt::none);
+    // A poll that the program skips has no one place among the host's writes.
+    if (!of_own_call && doubt == note::Doubt::none) return;
   }
-  return std::nullopt;
+  if (!difference) return;
+  if (doubt == note::Doubt::none) {
+    Matcher::Differences differences{std::move(*difference)};
+    if (note.kind == NoteKind::region_compared) {
+      differences.emplace_back("  if a kernel writes there at the same time, add --ignore concurrent-writes");
+    }
+    diverge(tape, tape.taken.lane, tape.taken.index, std::move(differences));
+  }
+  const std::scoped_lock lock(process_->mutex);
+  if (!process_->doubts_told.insert(doubt).second) return;
+  say("note: {}; that is harmless only if {}", *difference,
+      doubt == note::Doubt::uninitialised ? "the bytes that differ are uninitialised"
+                                          : "another thread was writing there");
 }
 
 // Null unless the model is running a recorded call.
@@ -255,11 +277,11 @@ void Player::releasing(Caller& caller, const Allocation& allocation) {
 
 void Player::enqueuing(Caller& caller, const Stream& stream, const Copy& copy) {
   Activity* activity = activity_of(caller);
+  enqueuing(caller, stream, Fill{copy.to, copy.extent, 0, 1});
   if (activity != nullptr && copy.from.is_on_host()) {
-    const auto destination = copy.to.is_on_host() ? std::optional(Rows(copy.to, copy.extent)) : std::nullopt;
+    const auto destination = copy.to.is_on_host() ? std::optional(activity->downloads.back()) : std::nullopt;
     activity->uploads.push_back({Rows(copy.from, copy.extent), destination});
   }
-  enqueuing(caller, stream, Fill{copy.to, copy.extent, 0, 1});
   if (options_.may_leave && activity != nullptr && copy.to.is_on_host() && !copy.from.is_pageable()) {
     activity->downloads.back().on_the_mock = MockMemory::defer(copy);
   }

@@ -34,7 +34,7 @@ void Delivery::allocated(const note::Allocated& recorded, const Allocation& actu
   const std::scoped_lock lock(runtime_.mutex);
   if (recorded.address != actual.address) translation_.relocate(actual.address, recorded.address, actual.size);
   if (!actual.is_host_visible()) return;
-  if (!regions_.try_emplace(recorded.region, Region{{pointer_to(actual.address), actual.size}, actual.serial}).second) {
+  if (!regions_.try_emplace(recorded.region, MutableBytes(pointer_to(actual.address), actual.size)).second) {
     throw_malformed(trace_path_);
   }
   region_names_[actual.serial] = recorded.region;
@@ -82,6 +82,7 @@ void Delivery::download(const note::Download& recorded, const Note& data) {
   if (!destination) return;
   read_data(data, destination.mapped().rows);
   if (pointers_differ) restore_pointers(destination.mapped().rows);
+  note_received(destination.mapped());
   if (destination.mapped().then) destination.mapped().then();
 }
 
@@ -123,27 +124,22 @@ void Delivery::patch(const note::Patch& recorded, const Note& data) {
   read_data(data, Rows(bytes));
 
   const std::scoped_lock lock(runtime_.mutex);
-  const auto region = regions_.find(recorded.region);
-  if (region == regions_.end()) return;
-  if (!fits(recorded.offset, recorded.size, region->second.memory.size())) throw_malformed(trace_path_);
-  std::byte* target = &region->second.memory[recorded.offset];
-  const auto is_set = [&](std::size_t at) {
-    const std::size_t bit = at / Patch::kGranule;
-    return (bytes[recorded.size + bit / 8] >> bit % 8 & std::byte{1}) != std::byte{0};
-  };
-  for (std::size_t at = 0; at < recorded.size;) {
-    std::size_t end = at;
-    while (end < recorded.size && is_set(end)) end += Patch::kGranule;
-    std::memcpy(target + at, &bytes[at], std::min(end, recorded.size) - at);
-    // A kernel may have written a pointer into memory that has moved.
-    for (std::size_t word = round_up(address_of(target + at), sizeof(Word)) - address_of(target);
-         translation_.has_moves() && word + sizeof(Word) <= std::min(end, recorded.size); word += sizeof(Word)) {
-      if (const auto value = load<Word>(target + word); looks_like_address(value)) {
-        store(target + word, translation_.actual_address(value));
-      }
-    }
-    at = end + Patch::kGranule;
-  }
+  PlayingRegion* region = find_region(recorded.region);
+  if (region == nullptr) return;
+  if (!fits(recorded.offset, recorded.size, region->memory().size())) throw_malformed(trace_path_);
+  region->patch(recorded.offset, recorded.size, bytes, translation_);
+}
+
+PlayingRegion* Delivery::find_region(Word name) {
+  const auto found = regions_.find(name);
+  return found != regions_.end() ? &found->second : nullptr;
+}
+
+void Delivery::note_received(const Activity::Destination& destination) {
+  if (destination.allocation == 0) return;
+  const std::scoped_lock lock(runtime_.mutex);
+  const auto name = region_names_.find(destination.allocation);
+  if (name != region_names_.end()) regions_.at(name->second).received(destination.rows);
 }
 
 void Delivery::read_data(const Note& data, Rows target) {
@@ -205,23 +201,52 @@ Delivery::Difference Delivery::upload(const note::Upload& recorded, const Activi
         recorded.size, recorded.fingerprint.exact, exact_digest(actual.rows));
   }
   if ((recorded.flags & note::Upload::kLocal) != 0 && actual.destination) {
-    Rows destination = *actual.destination;
+    Rows destination = actual.destination->rows;
     for (Rows source = actual.rows; source.left() > 0;) destination.scatter(source.next(source.left()));
+    note_received(*actual.destination);
   }
   return std::nullopt;
 }
 
+Delivery::Difference Delivery::late_upload(const note::LateUpload& recorded) {
+  std::unique_lock lock(runtime_.mutex);
+  const PlayingRegion* region = find_region(recorded.region);
+  if (region == nullptr) return std::nullopt;
+  if (!fits(recorded.offset, recorded.size, region->memory().size())) throw_malformed(trace_path_);
+  const Bytes source = region->memory().subspan(recorded.offset, recorded.size);
+  lock.unlock();
+  if (has_fingerprint(Rows(source), recorded.fingerprint)) return std::nullopt;
+  return formatted(
+      "the {} bytes at {:#x}, which are uploaded after this callback: recorded digest {:016x}, actual {:016x}",
+      source.size(), address_of(source.data()), recorded.fingerprint.exact, exact_digest(Rows(source)));
+}
+
 Delivery::Difference Delivery::kernel_input(const note::KernelInput& recorded) {
   std::unique_lock lock(runtime_.mutex);
-  const auto region = regions_.find(recorded.region);
-  if (region == regions_.end()) return std::nullopt;
-  const Bytes memory = region->second.memory;
+  PlayingRegion* region = find_region(recorded.region);
+  if (region == nullptr) return std::nullopt;
+  const Bytes memory = region->memory();
+  const Rows input(recorded.is_watched != 0 ? region->watch() : memory);
   lock.unlock();
-  if (has_fingerprint(Rows(memory), recorded.fingerprint)) return std::nullopt;
+  if (has_fingerprint(input, recorded.fingerprint)) return std::nullopt;
+  const Word digest = exact_digest(input);
+  lock.lock();
+  if (region = find_region(recorded.region); region != nullptr) region->stop_watching();
   return formatted(
-      "the {} of host-visible memory at {:#x}, which the kernel can read: recorded digest {:016x}, actual "
-      "{:016x}",
-      size_text(memory.size()), address_of(memory.data()), recorded.fingerprint.exact, exact_digest(Rows(memory)));
+      "the {} of host-visible memory at {:#x}, which the kernel can read: recorded digest {:016x}, actual {:016x}",
+      size_text(memory.size()), address_of(memory.data()), recorded.fingerprint.exact, digest);
+}
+
+Delivery::Difference Delivery::concurrent_write(Word name, bool anywhere) {
+  const std::scoped_lock lock(runtime_.mutex);
+  PlayingRegion* region = find_region(name);
+  const auto change = region != nullptr ? region->take_change(anywhere, translation_) : std::nullopt;
+  if (!change) return std::nullopt;
+  return formatted(
+      "byte {} of the host-visible memory at {:#x}, which the host wrote before a kernel had finished with it: "
+      "recorded {:#04x}, actual {:#04x}",
+      change->offset, address_of(region->memory().data()), std::to_integer<int>(change->recorded),
+      std::to_integer<int>(change->actual));
 }
 
 }  // namespace hiptape

@@ -6,7 +6,7 @@
 #include "replay/capture/fingerprint.hpp"
 #include "replay/format/catalog.hpp"
 #include "replay/format/piece.hpp"
-#include "replay/play/translation.hpp"
+#include "replay/play/region.hpp"
 
 namespace hiptape {
 
@@ -20,7 +20,7 @@ struct Activity {
   };
   struct Source {
     Rows rows;
-    std::optional<Rows> destination;
+    std::optional<Destination> destination;
   };
 
   std::vector<Allocation> allocations;
@@ -60,17 +60,17 @@ class Delivery {
                     bool compare);
   // An uploaded host pointer may come back in a download, and must then be this run's.
   void pair_host_pointers(const Note& recorded, Rows actual);
+  Difference late_upload(const note::LateUpload& recorded);
   Difference kernel_input(const note::KernelInput& recorded);
+  // What the host has written beside a running kernel. Unless `anywhere`, only where a patch has overwritten it.
+  Difference concurrent_write(Word region, bool anywhere);
   void finish_call(const Activity& activity);
   // Lets the mock do the downloads that are under way. The lock is held already.
   void hand_over();
 
  private:
-  struct Region {
-    MutableBytes memory;
-    std::uint64_t allocation;
-  };
-
+  PlayingRegion* find_region(Word name);  // The lock is held already.
+  void note_received(const Activity::Destination& destination);
   bool has_fingerprint(const Rows& rows, const note::Fingerprint& recorded);
   void read_data(const Note& data, Rows target);
   std::string first_difference(const Note& kept, Rows actual);
@@ -84,7 +84,7 @@ class Delivery {
 
   // Guarded by the Runtime's mutex.
   std::unordered_map<Address, Address> host_pointers_;  // From recorded to actual.
-  std::unordered_map<Word, Region> regions_;
+  std::unordered_map<Word, PlayingRegion> regions_;
   std::unordered_map<std::uint64_t, Word> region_names_;  // By allocation.
   std::unordered_map<Word, Activity::Destination> downloads_;
 };

@@ -84,8 +84,13 @@ void Player::end_as_recorded(const Tape& tape) {
   }
   int signal = fatal_signal(*directory.ending);
   if (signal == 0) {
-    // Another thread ended the process while this one was in its call, or this process alone was killed.
-    for (Patience patience; hiptape_process.program_threads > 1 && patience.pause();) continue;
+    // Another thread or a callback ended the process while this one was in its call, or this process alone was killed.
+    const auto has_company = [&] {
+      const std::scoped_lock lock(process_->mutex);
+      const auto is_busy = [](const auto& entry) { return !entry.second.enqueued.empty(); };
+      return hiptape_process.program_threads > 1 || std::ranges::any_of(process_->callbacks, is_busy);
+    };
+    for (Patience patience; has_company() && patience.pause();) continue;
     signal = SIGKILL;
   }
   say("the recording ends here, in {}: the program was killed by signal {} ({})", Record(tape.actual.data()).api().name,

@@ -31,31 +31,44 @@ bool PlayingLane::load(Entry& entry) {
 
 std::optional<PlayingLane::Entry> PlayingLane::next_required() {
   for (Entry entry = cursor_; entry.index < info.required_end && has_record_at(entry); entry = after(entry)) {
-    if (at(entry).is_required()) return entry;
+    if (at(entry).is_required() && !at(entry).has(Record::kTaken)) return entry;
     if (entry.offset - cursor_.offset > kLongestWindow) skip_to(entry);
   }
   return std::nullopt;
 }
 
+void PlayingLane::pass_over(const Entry& entry) {
+  const Record record = at(entry);
+  if (record.has(Record::kTaken) || record.has(Record::kDelivered) || !record.notes().find(NoteKind::settled, 0))
+    return;
+  if (passed_over.size() > Record::kMaxWords)
+    throw Failure("the trace has too many waits that the program does not make");
+  passed_over.add(record.words());
+  set_flag(entry, Record::kDelivered);
+}
+
 void PlayingLane::skip_to(Entry entry) {
-  for (; cursor_.index < entry.index; cursor_ = after(cursor_)) {
-    const Record record = at(cursor_);
-    if (!record.has(Record::kTaken) && record.api().is(trait::Poll) && record.notes().find(NoteKind::settled, 0)) {
-      if (passed_over.size() > Record::kMaxWords)
-        throw Failure("the trace has too many polls that the program does not make");
-      passed_over.add(record.words());
-    }
-  }
+  for (; cursor_.index < entry.index; cursor_ = after(cursor_)) pass_over(cursor_);
+}
+
+void PlayingLane::take_out_of_turn(const Entry& entry, Words& copy) {
+  copy.truncate(0);
+  copy.add(at(entry).words());
+  set_flag(entry, Record::kTaken);
+  if (at(entry).is_required()) required_taken_end_ = std::max(required_taken_end_, entry.index + 1);
 }
 
 void PlayingLane::take(const Entry& entry, Words& copy) {
-  const Record record = at(entry);
-  copy.truncate(0);
-  copy.add(record.words());
-  set_flag(entry, Record::kTaken);
-  if (record.is_required()) {
+  take_out_of_turn(entry, copy);
+  if (at(entry).is_required()) {
     skip_to(entry);
-    progress().required_end.store(entry.index + 1, std::memory_order_relaxed);
+    Word end = entry.index + 1;
+    for (Entry later = after(entry); later.index < required_taken_end_; later = after(later)) {
+      if (!at(later).is_required()) continue;
+      if (!at(later).has(Record::kTaken)) break;
+      end = later.index + 1;
+    }
+    progress().required_end.store(end, std::memory_order_relaxed);
   }
   // Records that the program no longer asks for must not hold the window back.
   while (cursor_.index <= entry.index &&

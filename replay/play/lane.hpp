@@ -25,6 +25,10 @@ class PlayingLane {
   // The rest need `mutex`. A record lasts until the next call.
   Record at(const Entry& entry) const { return Record(&buffer_[entry.offset]); }
   std::optional<Entry> next_required();
+  // If the next required record is a release: the first of the untaken ones straight after it that `matches` accepts.
+  // What those before it brought the host goes to `passed_over`.
+  template <class Predicate>
+  std::optional<Entry> find_later_release(Predicate matches);
 
   // The first untaken record of the window that `matches` accepts.
   template <class Predicate>
@@ -36,6 +40,8 @@ class PlayingLane {
 
   // Copies the record to `copy`. Taking a required one closes the window before it.
   void take(const Entry& entry, Words& copy);
+  // Likewise, but leaves the records before it to be taken.
+  void take_out_of_turn(const Entry& entry, Words& copy);
   void set_flag(const Entry& entry, Record::Flag flag) { buffer_[entry.offset] |= Record::flag_bits(flag); }
   // Moves the window's start up to `entry`.
   void skip_to(Entry entry);
@@ -48,18 +54,21 @@ class PlayingLane {
   std::atomic<bool> in_callback = false;  // The program's code is running for it.
   std::atomic<bool> is_waiting = false;   // For another lane.
 
-  static constexpr Word kHorizon = 256;  // How far find_optional looks.
+  static constexpr Word kHorizon = 256;           // How far find_optional looks.
+  static constexpr Word kReleaseHorizon = 16384;  // And find_later_release.
 
  private:
   Arena::LaneProgress& progress() const { return arena_.lanes[info.id]; }
   Entry after(const Entry& entry) const { return {entry.offset + at(entry).size(), entry.index + 1}; }
   bool has_record_at(Entry& entry) { return entry.offset < buffer_.size() || load(entry); }
   bool load(Entry& entry);
+  void pass_over(const Entry& entry);
 
   Arena& arena_;
   std::optional<Connection> connection_;
   Words buffer_;
-  Entry cursor_{0, 0};  // Everything before it has been used.
+  Entry cursor_{0, 0};           // Everything before it has been used.
+  Word required_taken_end_ = 0;  // One past the last required record that has been taken, in turn or not.
 };
 
 template <class Predicate>
@@ -69,6 +78,20 @@ std::optional<PlayingLane::Entry> PlayingLane::find_optional(Predicate matches) 
     if (record.has(Record::kTaken)) continue;
     if (matches(record)) return entry;
     if (record.is_required()) break;
+  }
+  return std::nullopt;
+}
+
+template <class Predicate>
+std::optional<PlayingLane::Entry> PlayingLane::find_later_release(Predicate matches) {
+  for (Entry entry = cursor_; entry.index < cursor_.index + kReleaseHorizon && has_record_at(entry);
+       entry = after(entry)) {
+    const Record record = at(entry);
+    if (record.has(Record::kTaken) || !record.is_required()) continue;
+    if (!record.api().is(trait::Releases) || record.has(Record::kUnfinished)) break;
+    if (!matches(record)) continue;
+    for (Entry earlier = cursor_; earlier.index < entry.index; earlier = after(earlier)) pass_over(earlier);
+    return entry;
   }
   return std::nullopt;
 }

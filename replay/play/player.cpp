@@ -128,8 +128,8 @@ Attempt Player::attempt_of(const Tape& tape, const Call& call) {
 }
 
 // The lane's lock is held.
-void Player::take(Tape& tape, PlayingLane& lane, const PlayingLane::Entry& entry) {
-  lane.take(entry, tape.taken.words);
+void Player::take(Tape& tape, PlayingLane& lane, const PlayingLane::Entry& entry, bool in_turn) {
+  in_turn ? lane.take(entry, tape.taken.words) : lane.take_out_of_turn(entry, tape.taken.words);
   tape.has_given_up = false;
   tape.taken.lane = &lane;
   tape.taken.index = entry.index;
@@ -141,9 +141,13 @@ void Player::take(Tape& tape, PlayingLane& lane, const PlayingLane::Entry& entry
 
 bool Player::take_required(Tape& tape, PlayingLane& lane, const Attempt& attempt) {
   const std::scoped_lock lock(lane.mutex);
-  const std::optional<PlayingLane::Entry> entry = lane.next_required();
-  if (!entry || !process_->matcher->matches(lane.at(*entry), attempt)) return false;
-  take(tape, lane, *entry);
+  const auto matches = [&](const Record& recorded) { return process_->matcher->matches(recorded, attempt); };
+  std::optional<PlayingLane::Entry> entry = lane.next_required();
+  if (!entry) return false;
+  const bool in_turn = matches(lane.at(*entry));
+  if (!in_turn) entry = attempt.record.api().is(trait::Releases) ? lane.find_later_release(matches) : std::nullopt;
+  if (!entry) return false;
+  take(tape, lane, *entry, in_turn);
   tape.lane = &lane;
   return true;
 }

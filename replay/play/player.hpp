@@ -101,7 +101,7 @@ class Player final : public Device, public HostListener, private Observer {
     Names names;
     std::set<Word> codes_checked;
     std::set<std::string, std::less<>> texts;
-    std::set<Word> advisories_told;
+    std::set<note::Doubt> doubts_told;
     std::map<LaneId, CallbackQueue> callbacks;
     std::condition_variable callbacks_changed;
   };
@@ -116,7 +116,7 @@ class Player final : public Device, public HostListener, private Observer {
   bool find_required(Tape& tape, const Attempt& attempt);
   template <class Predicate>
   bool take_optional(Tape& tape, Predicate matches);
-  static void take(Tape& tape, PlayingLane& lane, const PlayingLane::Entry& entry);
+  static void take(Tape& tape, PlayingLane& lane, const PlayingLane::Entry& entry, bool in_turn = true);
   void answer_query(Tape& tape, Call& call);
   bool recall_answer(Tape& tape, const Attempt& attempt, Word key);
   void deliver_next_wait(Tape& tape);
@@ -133,7 +133,7 @@ class Player final : public Device, public HostListener, private Observer {
   void deliver_passed_over(Tape& tape);
   void deliver(Tape& tape, NoteReader notes, bool of_own_call);
   Delivery::Difference pair_with_activity(Tape& tape, const Note& note, std::optional<Note> next);
-  Delivery::Difference check_kernel_input(const note::KernelInput& recorded);
+  void compare_memory(Tape& tape, const Note& note, bool of_own_call);
   void lose_patience();
   void await(Tape& tape, const note::After& mark);
   static Activity* activity_of(const Caller& caller);

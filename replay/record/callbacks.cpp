@@ -4,8 +4,18 @@
 namespace hiptape {
 
 struct Recorder::CallbackLane {
+  // One whose source a callback may be filling.
+  struct LateUpload {
+    Word callback;
+    Mark issued;
+    std::shared_ptr<Region> region;
+    Bytes source;
+    std::optional<Reach::Node> target;
+  };
+
   std::unique_ptr<RecordingLane> lane;
   Word enqueued = 0;
+  std::deque<LateUpload> late_uploads = {};
 };
 
 // Stands in for one of the program's callbacks. A graph may run it many times.
@@ -75,7 +85,7 @@ void Recorder::release_callback(Callback* callback, bool call_succeeded) {
   Recorder& recorder = callback->recorder;
   const std::scoped_lock lock(recorder.runtime_.mutex);
   callback->runs_once = callback->was_enqueued;
-  if (!call_succeeded) recorder.unfinished_callbacks_ -= static_cast<int>(callback->runs.size());
+  if (!call_succeeded) recorder.tracks_.unfinished_callbacks -= static_cast<int>(callback->runs.size());
   if (!call_succeeded || callback->has_run) delete callback;
 }
 
@@ -93,7 +103,32 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const HostCall& c
   auto& callback = *static_cast<Callback*>(call.user_data);
   callback.runs.push_back(std::move(run));
   callback.was_enqueued = true;
-  ++unfinished_callbacks_;
+  ++tracks_.unfinished_callbacks;
+}
+
+void Recorder::digest_after_callback(const Stream& stream, const RecordingLane& issuer, const Copy& upload) {
+  std::shared_ptr<Region> region = region_of(upload.from);
+  if (!region || !upload.from.is_contiguous(upload.extent)) return;
+  CallbackLane& callbacks = *callback_lanes_.at(&stream);
+  callbacks.late_uploads.push_back({callbacks.enqueued,
+                                    issuer.mark(Stage::entered),
+                                    std::move(region),
+                                    {pointer_to(upload.from.address), upload.extent.volume()},
+                                    Reach::node_at(upload.to)});
+}
+
+void Recorder::note_late_uploads(CallbackLane& callbacks, Word number) {
+  for (auto& uploads = callbacks.late_uploads; !uploads.empty() && uploads[0].callback <= number; uploads.pop_front()) {
+    const CallbackLane::LateUpload& upload = uploads[0];
+    const Region& region = *upload.region;
+    const Rows rows(upload.source);
+    if (region.memory().empty() || tracks_.may_write(region, rows)) continue;
+    const auto lookup = [&](Word pointer) { return follow_pointer(upload.target, pointer); };
+    const auto offset = static_cast<Word>(upload.source.data() - region.memory().data());
+    callbacks.lane->add_after(upload.issued);
+    add_note(callbacks.lane->notes(),
+             note::LateUpload{region.name(), offset, rows.size(), fingerprint(rows, lookup, region_hull_)});
+  }
 }
 
 void Recorder::stream_trampoline(Handle stream, Error status, void* callback) {
@@ -135,10 +170,11 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   lock.lock();
   const Call exit{.api = api_at(ApiIndex::callback_return), .args = nullptr, .thread = &thread};
   lane.begin(exit, runtime_);
+  note_late_uploads(*run.lane, run.number);
   tracks_.note_callback_writes(run.track, lane, runtime_.memory);
   tracks_.last_callback_end = *run.end = lane.mark(Stage::done);
   lane.end(exit);
-  --unfinished_callbacks_;
+  --tracks_.unfinished_callbacks;
   callback.has_run = true;
   if (callback.runs_once) delete &callback;
 }

@@ -4,13 +4,6 @@
 #include "replay/record/recorder.hpp"
 
 namespace hiptape {
-namespace {
-
-Reach::Node node_of(const Allocation& allocation) {
-  return allocation.is_variable && !allocation.is_host_visible() ? Reach::kVariables : allocation.serial;
-}
-
-}  // namespace
 
 // Null unless the call is being recorded.
 Recorder::Tape* Recorder::open_tape(const Caller& caller) {
@@ -21,7 +14,7 @@ Recorder::Tape* Recorder::open_tape(const Caller& caller) {
 void Recorder::allocated(Caller& caller, const Allocation& allocation) {
   Tape* tape = open_tape(caller);
   // A device variable is placed by whichever call first needs it, so that is no part of the call.
-  if (tape == nullptr || node_of(allocation) == Reach::kVariables) return;
+  if (tape == nullptr || Reach::node_of(allocation) == Reach::kVariables) return;
   const Word name = allocation.is_host_visible() ? tape->lane->new_name() : 0;
   add_note(tape->lane->notes(), note::Allocated{allocation.address, allocation.size, to_word(allocation.kind), name});
   if (!allocation.is_host_visible()) return;
@@ -60,7 +53,7 @@ std::shared_ptr<Region> Recorder::region_of(const Place& place) const {
 std::optional<Word> Recorder::follow_pointer(std::optional<Reach::Node> holder, Word pointer) {
   const Allocation* allocation = runtime_.memory.locate(pointer).allocation;
   if (allocation == nullptr) return std::nullopt;
-  if (holder) reach_.add(*holder, node_of(*allocation));
+  if (holder) reach_.add(*holder, Reach::node_of(*allocation));
   return pointer;
 }
 
@@ -80,9 +73,8 @@ void Recorder::add_transfer(const Caller& caller, Tape& tape, const Stream& stre
 void Recorder::enqueuing(Caller& caller, const Stream& stream, const Copy& copy) {
   Tape* tape = open_tape(caller);
   if (tape == nullptr) return;
-  const std::optional<Reach::Node> target =
-      copy.to.is_pageable() ? std::nullopt : std::optional(node_of(*copy.to.allocation));
-  if (target && !copy.from.is_pageable()) reach_.inherit(*target, node_of(*copy.from.allocation));
+  const std::optional<Reach::Node> target = Reach::node_at(copy.to);
+  if (target && !copy.from.is_pageable()) reach_.inherit(*target, Reach::node_of(*copy.from.allocation));
 
   bool is_local = false;
   if (copy.from.is_on_host()) {
@@ -90,9 +82,11 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Copy& copy)
     const std::shared_ptr<Region> destination = region_of(copy.to);
     if (source) source->touch(*tape->lane, Stage::issued);
     tape->lane->add_after(tracks_.last_callback_end);
-    const bool follows_callback = unfinished_callbacks_ > 0 && tracks_.awaits_callback(stream);
-    const bool stable = !follows_callback && !(source ? tracks_.may_write(*source, Rows(copy.from, copy.extent))
-                                                      : tracks_.awaits_pageable_data());
+    const Tracks::Awaited callbacks = tracks_.awaited_callbacks(stream);
+    if (callbacks == Tracks::Awaited::own) digest_after_callback(stream, *tape->lane, copy);
+    const bool stable =
+        callbacks == Tracks::Awaited::none &&
+        !(source ? tracks_.may_write(*source, Rows(copy.from, copy.extent)) : tracks_.awaits_pageable_data());
     is_local = stable && copy.to.is_on_host() && (!destination || destination->is_idle());
     const Word flags = (stable ? 0 : note::Upload::kUnstable) | (is_local ? note::Upload::kLocal : 0);
     const Upload upload{Rows(copy.from, copy.extent), flags, target, region_hull_};
@@ -125,7 +119,7 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Fill& fill)
   if (has_variables) nodes.push_back(Reach::kVariables);
   for (const Word word : packed_arguments_) {
     const Allocation* allocation = word >= kPageSize ? runtime_.memory.locate(word).allocation : nullptr;
-    if (allocation != nullptr) nodes.push_back(node_of(*allocation));
+    if (allocation != nullptr) nodes.push_back(Reach::node_of(*allocation));
   }
   return nodes;
 }
@@ -141,14 +135,15 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Fill& fill)
   const std::vector<Reach::Node> given = argument_nodes(launch);
   if (given.empty()) return;
   RecordingLane& lane = *tape->lane;
+  const bool kernel_runs = options_.runs_kernels && !launch.function->skipped;
   std::unordered_set<Reach::Node> seen;
   for (std::vector<Reach::Node> frontier = given; !frontier.empty();) {
     const Reach::Node node = frontier.back();
     frontier.pop_back();
     if (!seen.insert(node).second) continue;
     if (const auto region = regions_.find(node); region != regions_.end()) {
-      expose(lane, node, *region->second);
-      tracks_.add_kernel(stream, lane.issuer(), region->second);
+      expose(lane, node, *region->second, kernel_runs);
+      if (kernel_runs) tracks_.add_kernel(stream, lane.issuer(), region->second);
     }
     reach_.for_each_successor(node, lane.id(), [&](Reach::Node next) { frontier.push_back(next); });
   }
@@ -161,7 +156,7 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Fill& fill)
 }
 
 // A kernel is about to see the region.
-void Recorder::expose(RecordingLane& lane, Reach::Node node, Region& region) {
+void Recorder::expose(RecordingLane& lane, Reach::Node node, Region& region, bool kernel_runs) {
   region.touch(lane, Stage::issued);
   lane.add_after(tracks_.last_callback_end);
   // With kernels under way, the host's writes cannot be told from theirs, and both are kept.
@@ -169,14 +164,18 @@ void Recorder::expose(RecordingLane& lane, Reach::Node node, Region& region) {
     tracks_.note_changes(region, lane, Stage::issued, runtime_.memory);
   } else {
     const note::Fingerprint digests = fingerprint(
-        Rows(region.memory()), [&](Word pointer) { return follow_pointer(node, pointer); }, region_hull_);
-    // Another thread or a callback may be filling a part that this kernel does not read.
-    if (region.is_idle() && unfinished_callbacks_ == 0 && hiptape_process.program_threads == 1) {
-      add_note(lane.notes(), note::KernelInput{region.name(), to_word(!region.is_reproducible()), digests});
-    }
-    region.take_copy();
+        Rows(kernel_runs ? region.take_copy() : region.memory()),
+        [&](Word pointer) { return follow_pointer(node, pointer); }, region_hull_);
+    const bool is_at_rest = region.is_idle() && tracks_.unfinished_callbacks == 0;
+    region.is_watched = is_at_rest && kernel_runs;
+    // Another thread may be filling a part that this kernel does not read.
+    const note::Doubt doubt = hiptape_process.program_threads > 1 ? note::Doubt::other_threads
+                              : region.is_reproducible()          ? note::Doubt::none
+                                                                  : note::Doubt::uninitialised;
+    if (is_at_rest)
+      add_note(lane.notes(), note::KernelInput{region.name(), doubt, digests, to_word(region.is_watched)});
   }
-  if (region.local_copies > 0) region.doubt_copy();
+  if (kernel_runs && region.local_copies > 0) region.doubt_copy();
 }
 
 void Recorder::recording(const Event& event, const Stream& stream) {

@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "device/runtime/objects.hpp"
 #include "replay/format/record.hpp"
 
 namespace hiptape {
@@ -14,6 +15,13 @@ class Reach {
  public:
   using Node = std::uint64_t;
   static constexpr Node kVariables = 0;  // All of the program's device variables.
+
+  static Node node_of(const Allocation& allocation) {
+    return allocation.is_variable && !allocation.is_host_visible() ? kVariables : allocation.serial;
+  }
+  static std::optional<Node> node_at(const Place& place) {
+    return place.is_pageable() ? std::nullopt : std::optional(node_of(*place.allocation));
+  }
 
   bool empty() const { return edges_.empty(); }
 

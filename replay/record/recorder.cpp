@@ -46,7 +46,6 @@ void Recorder::after_fork() {
     std::ignore = attached<Tape>(tape).own_lane.release();
   tracks_ = {};
   callback_lanes_.clear();
-  unfinished_callbacks_ = 0;
 }
 
 void Recorder::announce_process() {

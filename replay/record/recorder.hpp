@@ -8,6 +8,7 @@ namespace hiptape {
 
 struct RecorderOptions {
   bool keep_uploads = false;
+  bool runs_kernels = true;  // Else whatever changes in host-visible memory is the host's doing.
 };
 
 // Passes each call on, and records it with whatever it let the host see. Nothing that goes wrong with the recording
@@ -88,7 +89,7 @@ class Recorder final : public Device, public HostListener, private Observer {
   template <class Scope>
   void await(const Caller& caller, const Scope& scope);
   void expose_reachable(const Caller& caller, const Stream& stream, const Launch& launch);
-  void expose(RecordingLane& lane, Reach::Node node, Region& region);
+  void expose(RecordingLane& lane, Reach::Node node, Region& region, bool kernel_runs);
 
   // callbacks.cpp.
   Callback* wrap_callback(Call& call);
@@ -98,6 +99,8 @@ class Recorder final : public Device, public HostListener, private Observer {
   static void stream_trampoline(Handle stream, Error status, void* callback);
   static void host_trampoline(void* callback);
   static void release_callback(Callback* callback, bool call_succeeded);
+  void digest_after_callback(const Stream& stream, const RecordingLane& issuer, const Copy& upload);
+  void note_late_uploads(CallbackLane& callbacks, Word number);
   void run_callback(Callback& callback, Handle stream, Error status);
 
   std::unique_ptr<Device> device_;
@@ -116,7 +119,6 @@ class Recorder final : public Device, public HostListener, private Observer {
   Tracks tracks_;
   std::vector<Word> packed_arguments_;
   std::unordered_map<const Stream*, std::shared_ptr<CallbackLane>> callback_lanes_;
-  int unfinished_callbacks_ = 0;
 };
 
 }  // namespace hiptape

@@ -26,9 +26,10 @@ Region::Region(const Allocation& allocation, Word name)
   }
 }
 
-void Region::take_copy() {
+Bytes Region::take_copy() {
   if (!copy_) copy_ = std::make_unique_for_overwrite<std::byte[]>(memory_.size());
   std::ranges::copy(memory_, copy_.get());
+  return {copy_.get(), memory_.size()};
 }
 
 void Region::note_changes(RecordingLane& lane, const AddressMap& allocations) {

@@ -23,7 +23,7 @@ class Region {
   bool is_reproducible() const { return reproducible_; }
   void doubt_copy() { reproducible_ = false; }
 
-  void take_copy();
+  Bytes take_copy();
   // Notes a patch for whatever has changed since the copy, and updates that.
   void note_changes(RecordingLane& lane, const AddressMap& allocations);
 
@@ -32,6 +32,7 @@ class Region {
   int local_copies = 0;   // Those of them that replay makes itself.
   // A patch may have undone those in replay, where they were made at once.
   bool was_patched_under_local_copy = false;
+  bool is_watched = false;  // Replay has had the digest of the last copy, and so keeps one too.
 
  private:
   void note_window(RecordingLane& lane, std::size_t offset, Bytes now, bool all, const AddressMap& allocations);

@@ -1,5 +1,7 @@
 #include "replay/record/tracks.hpp"
 
+#include "device/host.hpp"
+
 namespace hiptape {
 
 void Transfer::note_data(RecordingLane& lane) const {
@@ -72,17 +74,22 @@ void Tracks::note_callback_writes(TrackId track, RecordingLane& lane, const Addr
   }
 }
 
-bool Tracks::awaits_callback(const Stream& stream) const {
+Tracks::Awaited Tracks::awaited_callbacks(const Stream& stream) const {
+  if (unfinished_callbacks == 0) return Awaited::none;
   Frontier frontier;
   cover(frontier, stream);
   // One that another thread is still enqueuing may come first all the same.
-  if (const auto own = streams_.find(&stream); own != streams_.end()) frontier[own->second] = UINT64_MAX;
-  return std::ranges::any_of(frontier, [&](const auto& entry) {
+  const auto own = streams_.find(&stream);
+  if (own != streams_.end()) frontier[own->second] = UINT64_MAX;
+  Awaited awaited = Awaited::none;
+  for (const auto& [id, count] : frontier) {
     // A stream's callbacks return in order, so the last before the point decides.
-    const std::deque<Item>& callbacks = tracks_.at(entry.first).callbacks;
-    const auto after = std::ranges::upper_bound(callbacks, entry.second, {}, &Item::number);
-    return after != callbacks.begin() && after[-1].callback_end->position == 0;
-  });
+    const std::deque<Item>& callbacks = tracks_.at(id).callbacks;
+    const auto after = std::ranges::upper_bound(callbacks, count, {}, &Item::number);
+    if (after == callbacks.begin() || after[-1].callback_end->position != 0) continue;
+    awaited = std::max(awaited, id == own->second ? Awaited::own : Awaited::others);
+  }
+  return awaited;
 }
 
 bool Tracks::may_write(const Region& region, const Rows& rows) const {
@@ -96,7 +103,13 @@ void Tracks::note_changes(Region& region, RecordingLane& lane, Stage stage, cons
   lane.add_after(last_callback_end);
   const std::size_t size_before = lane.notes().size();
   region.note_changes(lane, allocations);
-  if (lane.notes().size() > size_before) last_patch = lane.mark(stage);
+  const bool has_changed = lane.notes().size() > size_before;
+  if (has_changed) last_patch = lane.mark(stage);
+  // Between launches it would cost a replay the region's size each time, to find what the wait will find too.
+  if (!region.is_watched || (!has_changed && stage != Stage::done)) return;
+  const bool is_alone = unfinished_callbacks == 0 && hiptape_process.program_threads == 1;
+  add_note(lane.notes(),
+           note::RegionCompared{region.name(), is_alone ? note::Doubt::none : note::Doubt::other_threads});
 }
 
 void Tracks::record(const Event& event, const Stream& stream) {

@@ -55,9 +55,11 @@ class Tracks {
   // For the regions of kernels behind that track's callback. One may write back the very value that the copy holds.
   void note_callback_writes(TrackId track, RecordingLane& lane, const AddressMap& allocations);
   Mark last_patch, last_callback_end;
+  int unfinished_callbacks = 0;
 
-  // Whether a callback that has yet to return comes before the stream's next work.
-  bool awaits_callback(const Stream& stream) const;
+  // Whose callbacks that have yet to return come before the stream's next work.
+  enum class Awaited : std::uint8_t { none, own, others };
+  Awaited awaited_callbacks(const Stream& stream) const;
 
  private:
   struct Item {

@@ -107,7 +107,8 @@ class Session {
   }
 
   void start_recorder(const Settings& settings) {
-    auto recorder = std::make_unique<Recorder>(std::move(top_), *arena_, RecorderOptions{settings.keep_uploads});
+    auto recorder = std::make_unique<Recorder>(
+        std::move(top_), *arena_, RecorderOptions{settings.keep_uploads, settings.backend != Backend::mock});
     hiptape_process.listener = recorder.get();
     top_ = std::move(recorder);
     is_recording_ = true;

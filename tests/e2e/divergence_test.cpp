@@ -144,6 +144,34 @@ TEST(Divergence, InAnUploadBesideAPendingDownload) {
   EXPECT_THAT(Recording({"halves"}).diverges("byte"), HasSubstr("the 64 uploaded bytes"));
 }
 
+TEST(Divergence, InWhatTheHostWritesBesideARunningKernel) {
+  const Recording recording({"beside_kernel", "as-kernel"}, through_hip());
+  recording.passes("moved");
+  EXPECT_THAT(recording.diverges("value"), AllOf(HasSubstr("byte 24 of"), HasSubstr("recorded 0x01, actual 0x02")));
+  EXPECT_THAT(recording.diverges("elsewhere"), HasSubstr("byte 28 of"));
+  EXPECT_THAT(recording.diverges("after-the-last"), HasSubstr("--ignore concurrent-writes"));
+  recording.passes("value", {"--ignore", "concurrent-writes"});
+}
+
+TEST(Divergence, InTheInputOfEachKernelOnTheMock) {
+  const Recording recording({"beside_kernel", "elsewhere"});
+  EXPECT_THAT(recording.diverges("nothing-elsewhere"), HasSubstr("which the kernel can read"));
+}
+
+TEST(Divergence, InAnUploadThatACallbackPrepares) {
+  const Recording recording({"staged_by_callback"});
+  EXPECT_THAT(recording.diverges("value"), HasSubstr("uploaded after this callback"));
+  recording.passes("elsewhere");
+  recording.passes("value", {"--ignore", "uploads"});
+}
+
+TEST(HarmlessChange, AnotherOrderInARunOfReleases) {
+  const Recording recording({"releases"});
+  recording.passes("reversed");
+  EXPECT_THAT(recording.diverges("early"), HasSubstr("called hipHostFree where the recording has hipFree"));
+  EXPECT_THAT(recording.diverges("leak"), ContainsRegex("missing.*recorded: hipFree\\(ptr=0x[0-9a-f]+100\\)"));
+}
+
 TEST(HarmlessChange, MoreOrFewerQueriesPollsAndClockReadings) {
   const Command slow{"--kernel-time", "fill=1ms"};
   const Recording usual({"queries"}, slow);

@@ -5,10 +5,7 @@ namespace hiptape::test {
 namespace {
 
 // Every other seed goes through the hip back end, where the model only follows.
-Command back_end(int seed) {
-  if (seed % 2 == 0) return {};
-  return {"--backend", "hip", "--runtime", build_path("lib/hiptape/libamdhip64.so.5")};
-}
+Command back_end(int seed) { return seed % 2 == 0 ? Command{} : through_hip(); }
 
 TEST(RandomCalls, ReplayToTheSameResultsAndAnyMutationIsCaught) {
   for (int seed = 0; seed < seed_count(8); ++seed) {
@@ -26,7 +23,7 @@ TEST(RandomCalls, ReplayToTheSameResultsAndAnyMutationIsCaught) {
 TEST(RandomCalls, KeepDataThatLooksLikeAHostAddress) { expect_round_trip({program("random_calls"), "173"}); }
 
 TEST(KernelBehindACallback, KeepsAWriteThatUndoesTheCallbacks) {
-  EXPECT_EQ(record(scratch("trace"), {program("reset_flag"), "as-kernel"}).out, "1\n");
+  EXPECT_EQ(record(scratch("trace"), {program("reset_flag"), "as-kernel"}, through_hip()).out, "1\n");
   EXPECT_EQ(replay(scratch("trace"), {program("reset_flag")}).out, "1\n");
 }
 

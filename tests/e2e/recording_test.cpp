@@ -21,8 +21,6 @@ std::size_t occurrences(const std::string& text, const std::string& part) {
   return count;
 }
 
-const Command kStandInBehindHip{"--backend", "hip", "--runtime", build_path("lib/hiptape/libamdhip64.so.5")};
-
 TEST(HipBackEnd, RecordsTheRealRuntimesErrors) {
   if (std::filesystem::exists("/dev/kfd")) GTEST_SKIP() << "this machine has a GPU";
   const Outcome bare = execute(scenario({"describes"}));
@@ -35,12 +33,12 @@ TEST(HipBackEnd, RecordsTheRealRuntimesErrors) {
 }
 
 TEST(HipBackEnd, RecordsAnotherStandInAndSaysThatItIsSimulated) {
-  EXPECT_EQ(expect_round_trip({program("saxpy")}, kStandInBehindHip).out, run({program("saxpy")}).out);
+  EXPECT_EQ(expect_round_trip({program("saxpy")}, through_hip()).out, run({program("saxpy")}).out);
   EXPECT_THAT(replay(scratch("trace"), {program("saxpy")}).err, HasSubstr("simulated"));
 }
 
 TEST(HipBackEnd, SkipsKernels) {
-  EXPECT_THAT(run({program("saxpy")}, kStandInBehindHip + Command{"--skip-kernels", "^saxpy$"}).out,
+  EXPECT_THAT(run({program("saxpy")}, through_hip() + Command{"--skip-kernels", "^saxpy$"}).out,
               HasSubstr("in 0.0 us"));
 }
 

@@ -1,6 +1,7 @@
 // Scenarios for what replay must catch and what it must let pass. Each variant is one change to the program.
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <map>
@@ -143,6 +144,56 @@ void halves() {
   CHECK(hipDeviceSynchronize());
 }
 
+// The host fills the second half of a mapped buffer while a kernel has the first.
+void beside_kernel() {
+  auto* shared = pinned_array<WithHostPointer>(2);
+  const std::vector<int> heap(variant("moved") ? 100'000 : 10);
+  fill<<<1, 1>>>(&shared[0].value, 0);
+  shared[1] = {heap.data(), variant("value") ? 2 : 1, variant("elsewhere") ? 1 : 0};
+  if (variant("as-kernel")) shared[0].value = 7;
+  fill<<<1, 1>>>(&shared[1].value, 0);
+  if (variant("after-the-last")) shared[0].unused = 1;
+  CHECK(hipDeviceSynchronize());
+  std::printf("%d %d\n", shared[0].value, shared[1].owner == heap.data() ? 1 : 0);
+}
+
+// A callback prepares what the copy behind it uploads.
+void staged_by_callback() {
+  static std::atomic<bool> has_issued;
+  int* staging = pinned_array<int>(4);
+  const auto prepare = [](hipStream_t, hipError_t, void* values) {
+    has_issued.wait(false);
+    static_cast<int*>(values)[2] = variant("value") ? 2 : 1;
+    static_cast<int*>(values)[0] = variant("elsewhere") ? 2 : 1;
+  };
+  int* data = device_array<int>(2);
+  CHECK(hipStreamAddCallback(nullptr, prepare, staging, 0));
+  CHECK(hipMemcpyAsync(data, staging + 2, 2 * sizeof(int), hipMemcpyHostToDevice));
+  has_issued = true;
+  has_issued.notify_all();
+  CHECK(hipDeviceSynchronize());
+}
+
+// The first hipFree is the wait that brings the download.
+void releases() {
+  std::vector<int*> blocks{device_array<int>(1), device_array<int>(2), device_array<int>(3)};
+  int* pinned = pinned_array<int>(1);
+  hipEvent_t event = new_event();
+  CHECK(hipMemsetD32(blocks[0], 42, 1));
+  CHECK(hipMemcpyAsync(pinned, blocks[0], sizeof(int), hipMemcpyDeviceToHost));
+  if (variant("reversed")) CHECK(hipEventDestroy(event));
+  if (variant("reversed")) std::reverse(blocks.begin(), blocks.end());
+  if (variant("leak")) blocks.erase(blocks.begin() + 1);
+  if (variant("early")) CHECK(hipHostFree(pinned));
+  for (int* block : blocks) {
+    CHECK(hipFree(block));
+    std::printf("%d\n", *pinned);
+  }
+  if (!variant("reversed")) CHECK(hipEventDestroy(event));
+  if (!variant("leak")) CHECK(hipDeviceSynchronize());
+  if (!variant("leak")) CHECK(hipHostFree(pinned));
+}
+
 void untimed() {
   hipEvent_t start = new_event();
   hipEvent_t stop = new_event();
@@ -249,5 +300,6 @@ int main(int count, char** words) {
       count, words,
       {SCENARIO(pipeline), SCENARIO(padding), SCENARIO(functor), SCENARIO(host_addresses), SCENARIO(queries),
        SCENARIO(job_queue), SCENARIO(background_thread), SCENARIO(secret), SCENARIO(pointer_round_trip),
-       SCENARIO(halves), SCENARIO(untimed), SCENARIO(stack_rubbish), SCENARIO(random_input)});
+       SCENARIO(halves), SCENARIO(untimed), SCENARIO(stack_rubbish), SCENARIO(random_input), SCENARIO(beside_kernel),
+       SCENARIO(staged_by_callback), SCENARIO(releases)});
 }

@@ -119,6 +119,8 @@ Outcome replay(const std::string& trace, const Command& command, const Command& 
   return hiptape(Command{"replay", trace} + options + Command{"--"} + command);
 }
 
+Command through_hip() { return {"--backend", "hip", "--runtime", build_path("lib/hiptape/libamdhip64.so.5")}; }
+
 Outcome expect_round_trip(const Command& command, const Command& options) {
   const Outcome recorded = record(scratch("trace"), command, options);
   const Outcome replayed = replay(scratch("trace"), command);

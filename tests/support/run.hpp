@@ -54,6 +54,9 @@ Outcome run(const Command& command, const Command& options = {});
 Outcome record(const std::string& trace, const Command& command, const Command& options = {});
 Outcome replay(const std::string& trace, const Command& command, const Command& options = {});
 
+// Options for the hip back end, with a second stand-in as its runtime. The recorder takes that for a real GPU.
+Command through_hip();
+
 // Records the command to scratch("trace"), and expects its replay to give the same output and status.
 Outcome expect_round_trip(const Command& command, const Command& options = {});
 

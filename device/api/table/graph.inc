@@ -22,7 +22,7 @@ API(1100, hipThreadExchangeStreamCaptureMode, v5_0, Local, NeverFails, (mode, In
 
 // Structure.
 API(1030, hipGraphCreate, v4_3, Plain, NoMemory, (pGraph, Out<Object>), (flags, Flags))
-API(1032, hipGraphDestroy, v4_3, Plain, NeverFails, (graph, Object))
+API(1032, hipGraphDestroy, v4_3, Releases, NeverFails, (graph, Object))
 API(1029, hipGraphClone, v4_5, Plain, NoMemory, (pGraphClone, Out<Object>), (originalGraph, Object))
 API(1077, hipGraphNodeFindInClone, v4_5, Plain, NeverFails, (pNode, Out<Object>), (originalNode, Object),
     (clonedGraph, Object))
@@ -134,7 +134,7 @@ API(1059, hipGraphInstantiateWithFlags, v4_5, Plain, NoMemory, (pGraphExec, Out<
 API(1060, hipGraphInstantiateWithParams, v6_1, Plain, NoMemory, (pGraphExec, Out<Object>), (graph, Object),
     (instantiateParams, InOut<hipGraphInstantiateParams>))
 API(1043, hipGraphExecGetFlags, v6_2, Query, NeverFails, (graphExec, Object), (flags, Out<Bits64>))
-API(1040, hipGraphExecDestroy, v4_3, Plain, NeverFails, (graphExec, Object))
+API(1040, hipGraphExecDestroy, v4_3, Releases, NeverFails, (graphExec, Object))
 API(1052, hipGraphExecUpdate, v4_5, Plain, NeverFails, (graphExec, Object), (graph, Object),
     (hErrorNode_out, Out<Object>), (updateResult_out, Out<hipGraphExecUpdateResult>))
 API(1082, hipGraphNodeSetEnabled, v5_3, Plain, NeverFails, (graphExec, Object), (node, Object), (isEnabled, Uint))

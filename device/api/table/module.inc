@@ -12,7 +12,7 @@ API(810, hipModuleLoad, v4_2, Plain, NoCode, (module, Out<hipModule_t>), (fname,
 API(811, hipModuleLoadData, v4_2, Plain, NoCode, (module, Out<hipModule_t>), (image, Image))
 API(812, hipModuleLoadDataEx, v4_2, Plain, NoCode, (module, Out<hipModule_t>), (image, Image), (numOptions, Uint),
     (options, Opaque), (optionValues, Opaque))
-API(813, hipModuleUnload, v4_2, Plain, Faults, (module, hipModule_t))
+API(813, hipModuleUnload, v4_2, Releases, Faults, (module, hipModule_t))
 API(814, hipModuleGetFunction, v4_2, Plain, NoName, (function, Out<hipFunction_t>), (module, hipModule_t),
     (kname, Text))
 API(815, hipModuleGetGlobal, v4_2, Plain, NoName, (dptr, Out<Pointer>), (bytes, Out<Size>), (hmod, hipModule_t),

@@ -2,12 +2,12 @@
 API(335, hipMallocAsync, v5_1, Plain, NoMemory, (dev_ptr, Out<Pointer>), (size, Size), (stream, hipStream_t))
 API(336, hipMallocFromPoolAsync, v5_1, Plain, NoMemory, (dev_ptr, Out<Pointer>), (size, Size), (mem_pool, Object),
     (stream, hipStream_t))
-API(334, hipFreeAsync, v5_1, Plain, Faults, (dev_ptr, Pointer), (stream, hipStream_t))
+API(334, hipFreeAsync, v5_1, Releases, Faults, (dev_ptr, Pointer), (stream, hipStream_t))
 API(330, hipDeviceGetDefaultMemPool, v5_1, Plain, NeverFails, (mem_pool, Out<Object>), (device, Int))
 API(331, hipDeviceGetMemPool, v5_1, Plain, NeverFails, (mem_pool, Out<Object>), (device, Int))
 API(332, hipDeviceSetMemPool, v5_1, Plain, NeverFails, (device, Int), (mem_pool, Object))
 API(345, hipMemPoolCreate, v5_1, Plain, NoMemory, (mem_pool, Out<Object>), (pool_props, In<hipMemPoolProps>))
-API(346, hipMemPoolDestroy, v5_1, Plain, NeverFails, (mem_pool, Object))
+API(346, hipMemPoolDestroy, v5_1, Releases, NeverFails, (mem_pool, Object))
 API(351, hipMemPoolTrimTo, v5_1, Plain, NeverFails, (mem_pool, Object), (min_bytes_to_hold, Size))
 API(348, hipMemPoolGetAttribute, v5_1, Measured, NeverFails, (mem_pool, Object), (attr, hipMemPoolAttr),
     (value, Out<Byte, pool_attribute_bytes<1>>))
@@ -22,10 +22,10 @@ API(342, hipMemGetAllocationGranularity, v5_1, Constant, NeverFails, (granularit
     (prop, In<hipMemAllocationProp>), (option, Int))
 API(338, hipMemAddressReserve, v5_1, Plain, NoMemory, (ptr, Out<Pointer>), (size, Size), (alignment, Size),
     (addr, Pointer), (flags, Bits64))
-API(337, hipMemAddressFree, v5_1, Plain, NeverFails, (devPtr, Pointer), (size, Size))
+API(337, hipMemAddressFree, v5_1, Releases, NeverFails, (devPtr, Pointer), (size, Size))
 API(340, hipMemCreate, v5_1, Plain, NoMemory, (handle, Out<Object>), (size, Size), (prop, In<hipMemAllocationProp>),
     (flags, Bits64))
-API(354, hipMemRelease, v5_1, Plain, NeverFails, (handle, Object))
+API(354, hipMemRelease, v5_1, Releases, NeverFails, (handle, Object))
 API(355, hipMemRetainAllocationHandle, v5_1, Plain, NeverFails, (handle, Out<Object>), (addr, Pointer))
 API(343, hipMemGetAllocationPropertiesFromHandle, v5_1, Query, NeverFails, (prop, Out<hipMemAllocationProp>),
     (handle, Object))

@@ -7,7 +7,7 @@ API(603, hipExtStreamCreateWithCUMask, v4_2, Plain, NoMemory, (stream, Out<hipSt
     (cuMask, In<Flags, count_in<1>>))
 API(604, hipExtStreamGetCUMask, v4_2, Query, NeverFails, (stream, hipStream_t), (cuMaskSize, Uint),
     (cuMask, Out<Flags, count_in<1>>))
-API(605, hipStreamDestroy, v4_2, Plain, Faults, (stream, hipStream_t))
+API(605, hipStreamDestroy, v4_2, Releases, Faults, (stream, hipStream_t))
 API_AND_SPT(v5_2, 606, hipStreamSynchronize, v4_2, Waits, Faults, (stream, hipStream_t))
 API_AND_SPT(v5_2, 607, hipStreamQuery, v4_2, Poll, Faults, (stream, hipStream_t))
 API_AND_SPT(v5_2, 608, hipStreamWaitEvent, v4_2, Plain, Faults, (stream, hipStream_t), (event, hipEvent_t),

@@ -7,7 +7,7 @@ API(1204, hipArray3DCreate, v4_2, Unsafe, NoMemory, (array, Out<Object>), (pAllo
 API(1205, hipArray3DGetDescriptor, v5_6, Query, NeverFails, (pArrayDescriptor, Out<HIP_ARRAY3D_DESCRIPTOR>),
     (array, Object))
 API(1206, hipArrayCreate, v4_2, Unsafe, NoMemory, (pHandle, Out<Object>), (pAllocateArray, In<HIP_ARRAY_DESCRIPTOR>))
-API(1207, hipArrayDestroy, v4_3, Unsafe, Faults, (array, Object))
+API(1207, hipArrayDestroy, v4_3, Releases | Unsafe, Faults, (array, Object))
 API(1208, hipArrayGetDescriptor, v5_6, Query, NeverFails, (pArrayDescriptor, Out<HIP_ARRAY_DESCRIPTOR>),
     (array, Object))
 API(1209, hipArrayGetInfo, v5_6, Query, NeverFails, (desc, Out<hipChannelFormatDesc>), (extent, Out<hipExtent>),
@@ -27,11 +27,11 @@ API(1215, hipCreateSurfaceObject, v4_2, Plain, NoMemory, (pSurfObject, Out<Objec
 ALSO_AS(hipCreateSurfaceObject, _Z22hipCreateSurfaceObjectPP13__hip_surfacePK15hipResourceDesc, until_5(v4_2))
 API(1216, hipCreateTextureObject, v4_2, Plain, NoMemory, (pTexObject, Out<Object>), (pResDesc, In<hipResourceDesc>),
     (pTexDesc, In<hipTextureDesc>), (pResViewDesc, In<hipResourceViewDesc>))
-API(1217, hipDestroySurfaceObject, v4_2, Plain, Faults, (surfaceObject, Object))
+API(1217, hipDestroySurfaceObject, v4_2, Releases, Faults, (surfaceObject, Object))
 ALSO_AS(hipDestroySurfaceObject, _Z23hipDestroySurfaceObjectP13__hip_surface, until_5(v4_2))
-API(1218, hipDestroyTextureObject, v4_2, Plain, Faults, (textureObject, Object))
-API(1219, hipFreeArray, v4_2, Unsafe, Faults, (array, Object))
-API(1220, hipFreeMipmappedArray, v4_2, Unsafe, Faults, (mipmappedArray, Object))
+API(1218, hipDestroyTextureObject, v4_2, Releases, Faults, (textureObject, Object))
+API(1219, hipFreeArray, v4_2, Releases | Unsafe, Faults, (array, Object))
+API(1220, hipFreeMipmappedArray, v4_2, Releases | Unsafe, Faults, (mipmappedArray, Object))
 API(1221, hipGetChannelDesc, v4_2, Query, NeverFails, (desc, Out<hipChannelFormatDesc>), (array, Object))
 API(1222, hipGetMipmappedArrayLevel, v4_2, Plain, NeverFails, (levelArray, Out<Object>), (mipmappedArray, Object),
     (level, Uint))
@@ -52,13 +52,13 @@ API(1230, hipMallocMipmappedArray, v4_2, Unsafe, NoMemory, (mipmappedArray, Out<
 UNMODELLED(1231, hipMemMapArrayAsync, v5_1)
 API(1251, hipMipmappedArrayCreate, v4_2, Plain, NoMemory, (pHandle, Out<Object>),
     (pMipmappedArrayDesc, In<HIP_ARRAY3D_DESCRIPTOR>), (numMipmapLevels, Uint))
-API(1252, hipMipmappedArrayDestroy, v4_2, Plain, Faults, (hMipmappedArray, Object))
+API(1252, hipMipmappedArrayDestroy, v4_2, Releases, Faults, (hMipmappedArray, Object))
 API(1253, hipMipmappedArrayGetLevel, v4_2, Plain, NeverFails, (pLevelArray, Out<Object>), (hMipMappedArray, Object),
     (level, Uint))
 API(1254, hipModuleGetTexRef, v4_2, Plain, NoName, (texRef, Out<Object>), (hmod, hipModule_t), (name, Text))
 API(1255, hipTexObjectCreate, v4_2, Plain, NoMemory, (pTexObject, Out<Object>), (pResDesc, In<HIP_RESOURCE_DESC>),
     (pTexDesc, In<HIP_TEXTURE_DESC>), (pResViewDesc, In<HIP_RESOURCE_VIEW_DESC>))
-API(1256, hipTexObjectDestroy, v4_2, Plain, Faults, (texObject, Object))
+API(1256, hipTexObjectDestroy, v4_2, Releases, Faults, (texObject, Object))
 API(1257, hipTexObjectGetResourceDesc, v4_2, Query, NeverFails, (pResDesc, Out<HIP_RESOURCE_DESC>), (texObject, Object))
 API(1258, hipTexObjectGetResourceViewDesc, v4_2, Query, NeverFails, (pResViewDesc, Out<HIP_RESOURCE_VIEW_DESC>),
     (texObject, Object))

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "replay/capture/rows.hpp"
+#include "replay/play/translation.hpp"
+
+namespace hiptape {
+
+// Pinned, registered or managed memory in a replay.
+//
+// While a kernel runs, the recorder cannot tell the host's writes from the kernel's, and its patches hold both. No
+// kernel runs here, so whatever departs from a copy that gets only the recorded data is the host's own writing, and
+// that has to agree with the patches.
+class PlayingRegion {
+ public:
+  struct Change {
+    std::size_t offset;
+    std::byte recorded, actual;
+  };
+
+  explicit PlayingRegion(MutableBytes memory) : memory_(memory) {}
+
+  Bytes memory() const { return memory_; }
+
+  // Starts from the bytes that are there now, and returns the copy of them.
+  Bytes watch();
+  void stop_watching() { expected_.clear(); }
+
+  void received(Rows rows);  // A download or copy has just written these.
+  // `bytes` are as a Patch note's data, and fit.
+  void patch(std::size_t offset, std::size_t size, MutableBytes bytes, const Translation& translation);
+
+  // The first write that a patch has contradicted since the last call. With `anywhere`, else one that no patch has.
+  std::optional<Change> take_change(bool anywhere, const Translation& translation);
+
+ private:
+  void write(std::size_t offset, MutableBytes recorded, const Translation& translation);
+  bool is_in_host_pointer(std::size_t offset, const Translation& translation) const;
+
+  MutableBytes memory_;
+  std::vector<std::byte> expected_;  // Empty unless it is watched.
+  std::optional<Change> overwritten_;
+};
+
+}  // namespace hiptape
