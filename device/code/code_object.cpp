@@ -14,6 +14,22 @@
 namespace hiptape {
 namespace {
 
+// Many notes, names or symbols can lie on the same bytes, which would let a small file cost much time and memory.
+class OverlapLimit {
+ public:
+  OverlapLimit(std::string_view subject, std::uint64_t room)
+      : subject_(subject), left_(std::min(4 * kGiB, 16 * room)) {}
+
+  void count(std::uint64_t bytes) {
+    if (bytes > left_) throw Failure("its {} overlap too much", subject_);
+    left_ -= bytes;
+  }
+
+ private:
+  std::string_view subject_;
+  std::uint64_t left_;
+};
+
 class ElfFile {
  public:
   explicit ElfFile(Bytes image) : image_(image), header_(image_.read<Elf64_Ehdr>(0)) {
@@ -27,6 +43,16 @@ class ElfFile {
   Elf64_Shdr section(std::size_t index) const {
     if (index >= section_count()) throw Failure("it names a section that it does not have");
     return ImageReader(image_.rest(header_.e_shoff)).read<Elf64_Shdr>(index * sizeof(Elf64_Shdr));
+  }
+
+  // Where its last section ends. The image's own size may be unknown.
+  std::uint64_t extent() const {
+    std::uint64_t end = 0;
+    for (std::size_t i = 0; i < section_count(); ++i) {
+      const Elf64_Shdr one = section(i);
+      if (one.sh_type != SHT_NOBITS) end = std::max(end, one.sh_offset + contents(one).size());
+    }
+    return end;
   }
 
   Bytes contents(const Elf64_Shdr& section) const { return image_.bytes(section.sh_offset, section.sh_size); }
@@ -61,11 +87,13 @@ template <class Visitor>
 void for_each_defined_symbol(const ElfFile& elf, const Elf64_Shdr& section, Visitor visit) {
   const Bytes symbols = elf.contents(section);
   const std::string_view names = as_text(elf.contents(elf.section(section.sh_link)));
+  OverlapLimit limit("names", names.size());
   for (std::uint64_t position = 0; fits(position, sizeof(Elf64_Sym), symbols.size()); position += sizeof(Elf64_Sym)) {
     const auto symbol = load<Elf64_Sym>(&symbols[position]);
     if (symbol.st_shndx == SHN_UNDEF || symbol.st_shndx >= SHN_LORESERVE || symbol.st_name >= names.size()) continue;
-    const std::string_view name = names.substr(symbol.st_name);
-    visit(name.substr(0, name.find('\0')), symbol);
+    const std::string_view name = names.substr(symbol.st_name, names.find('\0', symbol.st_name) - symbol.st_name);
+    limit.count(name.size());
+    visit(name, symbol);
   }
 }
 
@@ -73,11 +101,13 @@ void for_each_defined_symbol(const ElfFile& elf, const Elf64_Shdr& section, Visi
 
 CodeObject::CodeObject(Bytes elf_image) {
   const ElfFile elf(elf_image);
+  OverlapLimit note_limit("notes", elf.extent());
   std::optional<Elf64_Shdr> symbols;
   for (std::size_t i = 0; i < elf.section_count(); ++i) {
     const Elf64_Shdr section = elf.section(i);
     if (section.sh_type == SHT_DYNSYM) symbols = section;
     if (section.sh_type != SHT_NOTE) continue;
+    note_limit.count(section.sh_size);
     // Linking several assembled kernels leaves a note for each.
     for_each_metadata_note(elf.contents(section), [&](Bytes note) {
       Metadata metadata = read_metadata(note);
@@ -87,8 +117,7 @@ CodeObject::CodeObject(Bytes elf_image) {
   }
   if (!symbols) return;
 
-  constexpr std::uint64_t kMaxSymbolBytes = 4 * kGiB;  // Symbols may overlap, so the file's size is no bound.
-  std::uint64_t budget = std::min(kMaxSymbolBytes, 16 * elf_image.size());
+  OverlapLimit symbol_limit("symbols", elf.extent());
   std::set<Elf64_Addr> kernel_starts;
   for_each_defined_symbol(elf, *symbols, [&](std::string_view name, const Elf64_Sym& symbol) {
     if (kernels_.contains(name)) kernel_starts.insert(symbol.st_value);
@@ -102,8 +131,7 @@ CodeObject::CodeObject(Bytes elf_image) {
       symbol.st_size = (next != kernel_starts.end() ? std::min(*next, end) : end) - symbol.st_value;
     }
     const Bytes contents = elf.contents(symbol);
-    if (contents.size() > budget) throw Failure("its symbols overlap too much");
-    budget -= contents.size();
+    symbol_limit.count(contents.size());
     if (const auto kernel = kernels_.find(name); kernel != kernels_.end()) {
       kernel->second.code_size = contents.size();
       kernel->second.code_digest = hash64(contents);

@@ -85,6 +85,8 @@ Metadata read_metadata(Bytes note) try {
     for (const msgpack::object& kernel : elements(value)) metadata.kernels.push_back(read_kernel(kernel));
   }
   return metadata;
+} catch (const msgpack::depth_size_overflow&) {
+  throw Failure("its metadata passes the limit of {} levels of nesting", kMaxDepth);
 } catch (const msgpack::unpack_error& error) {
   throw Failure("its metadata is malformed ({})", error.what());
 } catch (const msgpack::type_error&) {
