@@ -18,6 +18,9 @@ struct FileHeader {
   std::uint32_t version = kFormatVersion;
 };
 
+inline constexpr std::string_view kWhyNoEnding =
+    "it was cut short, or the hiptape that recorded it was killed or ran out of disk";
+
 // A reader skips kinds that it does not know.
 enum class ChunkKind : std::uint32_t { entries = 1, records = 2, piece = 3 };
 
@@ -27,7 +30,7 @@ struct ChunkHeader {
   std::uint32_t plain_size;
   std::uint32_t header_check;  // Of this header, taken with a zero here.
   // Lets a reader index the file from headers alone. For a piece, its digest. For records, their lane and count, then
-  // the lane's LaneInfo::required_end so far.
+  // the lane's LaneInfo::required_end so far. For entries, how many chunks come before, or 0.
   std::array<Word, 2> key;
   Word payload_check;
 };

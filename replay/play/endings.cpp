@@ -79,9 +79,7 @@ void Player::end_as_recorded(const Tape& tape) {
   await_other_lanes(tape);
   const Directory& directory = process_->directory;
   if (!directory.damage.empty()) throw Failure("{}; the replay has reached that point", directory.damage);
-  if (!directory.ending) {
-    throw Failure("{} ends here: the hiptape that recorded it was killed, or its disk was full", options_.trace_path);
-  }
+  if (!directory.ending) throw Failure("{} ends here: {}", options_.trace_path, kWhyNoEnding);
   int signal = fatal_signal(*directory.ending);
   if (signal == 0) {
     // Another thread or a callback ended the process while this one was in its call, or this process alone was killed.

@@ -156,6 +156,9 @@ bool Player::take_required(Tape& tape, PlayingLane& lane, const Attempt& attempt
 // False if another thread has left the trace meanwhile.
 bool Player::find_required(Tape& tape, const Attempt& attempt) {
   if (tape.own_lane != nullptr && take_required(tape, *tape.own_lane, attempt)) return true;
+  // The rest of its lane may be lost, and another thread's answers would be wrong for it.
+  const bool is_cut = tape.own_lane == nullptr || (!tape.own_lane->info.ended && !tape.own_lane->has_required_left());
+  if (is_cut && !process_->directory.ending) end_as_recorded(tape);
   if (tape.lane != tape.own_lane && take_required(tape, *tape.lane, attempt)) return true;
 
   // Other threads may yet bring the call to the front of a lane, or end the process, as they did in the recording.

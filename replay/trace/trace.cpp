@@ -42,15 +42,18 @@ bool starts_later(const LaneCursor& a, const LaneCursor& b) {
 Trace::Trace(const std::string& path) : file_(path, O_RDONLY | O_NONBLOCK) {
   check_file_header();
   const std::uint64_t size = file_.size();
+  bool has_gap = false;  // Then nothing says how far the file can be trusted.
   try {
-    for (std::uint64_t offset = sizeof(FileHeader); offset < size || session_.backend.empty();) {
+    for (std::uint64_t offset = sizeof(FileHeader), number = 0; offset < size || session_.backend.empty(); ++number) {
       const ChunkHeader header = read_chunk_header(file_, offset);
       if (ending_) throw_damaged(file_, offset);
+      has_gap = header.kind == ChunkKind::entries && header.key[0] != 0 && header.key[0] != number;
+      if (has_gap) throw Failure("{} is damaged: a part before byte {} is missing or repeated", file_.path(), offset);
       index_chunk(offset, header);
       offset += sizeof header + header.stored_size;
     }
   } catch (const Failure& failure) {
-    if (session_.backend.empty()) throw;
+    if (session_.backend.empty() || has_gap) throw;
     damage_ = failure.what();
   }
   std::map<std::pair<ProcessId, bool>, std::size_t> counts;

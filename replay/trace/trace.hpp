@@ -26,7 +26,8 @@ class Trace {
     std::vector<Chunk> chunks = {};
   };
 
-  // Throws Failure if the file is missing, empty, foreign, of a newer format, or damaged before its first entry.
+  // Throws Failure if the file is missing, empty, foreign, of a newer format, damaged before its first entry,
+  // or has lost or gained whole chunks.
   explicit Trace(const std::string& path);
 
   const File& file() const { return file_; }

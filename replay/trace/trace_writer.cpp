@@ -78,6 +78,7 @@ void TraceWriter::append(Bytes chunk) {
   const std::scoped_lock lock(mutex_);
   write_entries();
   write(chunk);
+  ++chunks_;
 }
 
 bool TraceWriter::is_new(const Digest& piece) {
@@ -87,7 +88,8 @@ bool TraceWriter::is_new(const Digest& piece) {
 
 void TraceWriter::write_entries() {
   if (pending_.empty()) return;
-  write(make_chunk<schema::Entries>(ChunkKind::entries, {}, [&](auto root) { encode(pending_, root); }));
+  write(make_chunk<schema::Entries>(ChunkKind::entries, {chunks_, 0}, [&](auto root) { encode(pending_, root); }));
+  ++chunks_;
   pending_ = {};
 }
 

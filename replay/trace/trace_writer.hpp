@@ -36,6 +36,7 @@ class TraceWriter {
   File file_;
   std::optional<Failure> failure_;  // After one, the file ends there.
   Entries pending_;
+  Word chunks_ = 0;
   std::unordered_set<Word> kernels_;
   std::unordered_set<Digest, DigestHash> pieces_;
 };

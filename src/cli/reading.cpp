@@ -19,6 +19,7 @@ void read_through(const Trace& trace, Ledger& ledger, std::string_view activity,
 void finish_reading(const Trace& trace) {
   flush_output();
   if (!trace.damage().empty()) throw Failure("{}", trace.damage());
+  if (!trace.ending()) say("{} has no ending: {}", trace.file().path(), kWhyNoEnding);
 }
 
 void say_if_simulated(const Trace& trace) {

@@ -98,6 +98,7 @@ int replay(const LaunchOptions& options, const std::string& trace_name) {
     }
   }
   if (!trace.damage().empty()) throw Failure("{}", trace.damage());
+  if (!trace.ending()) throw Failure("{} has no ending: {}", trace.file().path(), kWhyNoEnding);
   for (const std::string_view rule : split(trace.session().injected, '\n')) {
     say("note: the trace was recorded with --inject {}", printable(rule));
   }

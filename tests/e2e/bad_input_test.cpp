@@ -1,6 +1,7 @@
 // Each mistake gets one line that names its cause, and the status that the manual gives.
 #include <filesystem>
 
+#include "replay/format/chunk.hpp"
 #include "tests/support/run.hpp"
 
 namespace hiptape::test {
@@ -82,6 +83,54 @@ TEST(BadTrace, WithAnyByteChangedNeverGivesAWrongAnswer) {
     EXPECT_TRUE(refused(outcome, 125, scratch("bad"))) << "byte " << place;
     EXPECT_TRUE(outcome.out.empty() || outcome.out == expected) << "byte " << place;
   }
+}
+
+// Where each chunk starts, and the end.
+std::vector<std::size_t> chunk_bounds(const std::string& trace) {
+  std::vector<std::size_t> bounds{sizeof(FileHeader)};
+  while (bounds.back() < trace.size()) {
+    bounds.push_back(bounds.back() + sizeof(ChunkHeader) + load<ChunkHeader>(&trace[bounds.back()]).stored_size);
+  }
+  return bounds;
+}
+
+TEST(BadTrace, ThatLostOrGainedAChunkIsRefused) {
+  record(scratch("good"), kProgram);
+  const std::string good = read_file(scratch("good"));
+  const std::vector<std::size_t> bounds = chunk_bounds(good);
+  for (std::size_t i = 1; i + 2 < bounds.size(); ++i) {
+    for (const auto& [end, restart] : {std::pair(bounds[i], bounds[i + 1]), std::pair(bounds[i + 1], bounds[i])}) {
+      write_file(scratch("bad"), good.substr(0, end) + good.substr(restart));
+      EXPECT_TRUE(refused(replay(scratch("bad"), kProgram), 125, "is damaged")) << "chunk " << i;
+    }
+  }
+}
+
+TEST(BadTrace, CutBetweenChunksSaysSo) {
+  record(scratch("good"), kProgram);
+  const std::string good = read_file(scratch("good"));
+  write_file(scratch("bad"), good.substr(0, chunk_bounds(good).rbegin()[1]));
+  EXPECT_TRUE(refused(replay(scratch("bad"), kProgram), 125, "has no ending"));
+  for (const Command& command :
+       {Command{"info"}, {"dump"}, {"export", "-o", scratch("out")}, {"diff", scratch("good")}}) {
+    EXPECT_THAT(hiptape(command + Command{scratch("bad")}).err, testing::HasSubstr("has no ending")) << command[0];
+  }
+}
+
+// A thread whose records are lost must not be given another's.
+TEST(BadTrace, OfSeveralThreadsIsNeverBlamedOnTheProgram) {
+  const Command threads{program("random_calls"), "4"};
+  record(scratch("good"), threads);
+  const std::string good = read_file(scratch("good"));
+  std::vector<Process> replays;
+  for (const std::size_t bound : chunk_bounds(good)) {
+    if (bound == good.size() || load<ChunkHeader>(&good[bound]).kind != ChunkKind::records) continue;
+    const std::string bad = scratch(std::to_string(bound));
+    write_file(bad, good.substr(0, bound + 1));
+    replays.emplace_back(Command{build_path("bin/hiptape"), "replay", bad, "--"} + threads);
+  }
+  EXPECT_GT(replays.size(), 2U);
+  for (const Process& one : replays) EXPECT_TRUE(refused(one.wait(), 125, "is cut short"));
 }
 
 TEST(Launcher, LeavesTheProgramsStreamsAndStatusAlone) {
