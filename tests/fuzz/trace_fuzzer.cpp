@@ -1,4 +1,5 @@
-// The trace reader, the printer and the piece decoder. Inputs are ordinary traces, so hiptape can read what this finds.
+// The trace reader, the piece decoder, and the printer and ledger that interpret records. Inputs are ordinary traces,
+// so hiptape can read what this finds.
 #include <sys/mman.h>
 #include <unistd.h>
 #include <zstd.h>
@@ -8,6 +9,7 @@
 #include "replay/format/piece.hpp"
 #include "replay/format/print.hpp"
 #include "replay/trace/trace.hpp"
+#include "src/cli/ledger.hpp"
 
 using namespace hiptape;
 
@@ -85,9 +87,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const int file = memfd_create("trace", 0);
   if (ftruncate(file, 0) != 0 || std::cmp_not_equal(pwrite(file, data, size, 0), size)) std::abort();
   const Trace trace(formatted("/proc/self/fd/{}", file));
-  const Printer printer(trace.names());
+  cli::Ledger ledger;
+  const Printer printer(trace.names(), ledger.style());
   std::size_t printed = 0;
   for (TraceCursor cursor(trace); !cursor.done() && ++printed < kMaxRecordsPrinted; cursor.advance()) {
+    ledger.follow(cursor.current());
     printer.line(cursor.current().record());
   }
   read_pieces(trace);
