@@ -6,6 +6,7 @@ option(HIPTAPE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HIPTAPE_BUILD_BENCH "Build hiptape-bench and hiptape::numerics" ${PROJECT_IS_TOP_LEVEL})
 option(HIPTAPE_WERROR "Treat compiler warnings as errors" OFF)
 option(HIPTAPE_FUZZ "Instrument everything for libFuzzer, and build the fuzzers; needs clang" OFF)
+set(HIPTAPE_SANITIZE "" CACHE STRING "Sanitizers to build everything with, as -fsanitize takes them; needs clang")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -26,9 +27,15 @@ endif()
 add_compile_options(${HIPTAPE_WARNINGS})
 include_directories(${PROJECT_SOURCE_DIR})
 
+if(HIPTAPE_SANITIZE)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=${HIPTAPE_SANITIZE} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${HIPTAPE_SANITIZE})
+  # hipcc's older clang checks function types in a way that the runtime no longer has.
+  set(HIPTAPE_HIPCC_SANITIZE -Xarch_host -fsanitize=${HIPTAPE_SANITIZE} -Xarch_host -fno-sanitize=function
+                             -Xarch_host -fno-sanitize-recover=all)
+endif()
 if(HIPTAPE_FUZZ)
-  add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  add_compile_options(-fsanitize=fuzzer-no-link)
   add_subdirectory(tests/fuzz)
 endif()
 

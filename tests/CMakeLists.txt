@@ -13,6 +13,13 @@ file(MAKE_DIRECTORY ${PROGRAMS})
 add_library(hiptape_test_support STATIC support/run.cpp)
 target_compile_definitions(hiptape_test_support PRIVATE HIPTAPE_BUILD_DIR="${PROJECT_BINARY_DIR}"
                                                         HIPTAPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set(runtime "")
+if(HIPTAPE_SANITIZE)
+  string(REGEX REPLACE "^(.).*" "libclang_rt.\\1san-x86_64.so" runtime ${HIPTAPE_SANITIZE})
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${runtime}
+                  OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+endif()
+target_compile_definitions(hiptape_test_support PRIVATE HIPTAPE_SANITIZER_RUNTIME="${runtime}")
 target_link_libraries(hiptape_test_support PUBLIC GTest::gmock GTest::gtest_main)
 
 add_subdirectory(programs)

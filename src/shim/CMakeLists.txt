@@ -19,15 +19,19 @@ target_link_libraries(hiptape_settings PUBLIC hiptape_format)
 add_library(hiptape_session OBJECT backends.cpp passing.cpp version.cpp session.cpp)
 target_link_libraries(hiptape_session PUBLIC hiptape_layers hiptape_settings)
 
-add_library(hiptape_own_heap OBJECT own_heap.cpp)
-target_link_options(hiptape_own_heap INTERFACE LINKER:--wrap=malloc,--wrap=realloc,--wrap=free)
+# A sanitizer has to see each allocation, and the C++ runtime's locks.
+if(NOT HIPTAPE_SANITIZE)
+  add_library(hiptape_own_heap OBJECT own_heap.cpp)
+  target_link_options(hiptape_own_heap INTERFACE LINKER:--wrap=malloc,--wrap=realloc,--wrap=free)
+  set(own_runtime -static-libstdc++ -static-libgcc)
+endif()
 
 # A stand-in exports the real library's symbols and no others, and has its own copy of the C++ runtime.
 function(add_stand_in target name abi soversion version_script)
   add_library(${target} SHARED exports.cpp)
   target_compile_definitions(${target} PRIVATE HIPTAPE_ABI=${abi})
   file(CONFIGURE OUTPUT ${target}.map CONTENT "${version_script}")
-  target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc
+  target_link_options(${target} PRIVATE ${own_runtime}
                       LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/${target}.map
                       LINKER:--exclude-libs,ALL,--gc-sections,-z,nodelete)
   target_link_libraries(${target} PRIVATE hiptape-host ${ARGN})
@@ -50,7 +54,7 @@ foreach(abi_and_last_node IN ITEMS 5:5.6 6:6.4 7:7.99)
       set(previous ${node})
     endif()
   endforeach()
-  add_stand_in(hiptape-hip${abi} amdhip64 ${abi} ${abi} "${script}" hiptape_session hiptape_own_heap)
+  add_stand_in(hiptape-hip${abi} amdhip64 ${abi} ${abi} "${script}" hiptape_session $<TARGET_NAME_IF_EXISTS:hiptape_own_heap>)
 endforeach()
 add_stand_in(hiptape-smi rocm_smi64 0 1 "{ global: rsmi_*; local: *; };" hiptape_base)
 

@@ -13,6 +13,7 @@ class Debugging : public testing::Test {
 };
 
 TEST_F(Debugging, ValgrindFindsNothingWrong) {
+  SKIP_IF_SANITIZED("valgrind cannot run a sanitized program");
   const Outcome outcome =
       replay(trace, {"valgrind", "-q", "--leak-check=full", "--error-exitcode=9", program("saxpy"), "1000"});
   EXPECT_EQ(outcome.status, 0) << outcome;

@@ -54,7 +54,7 @@ Names operator-(Names names, const Names& others) {
 json apis(const Command& arguments = {}) { return json::parse(hiptape(Command{"apis", "--json"} + arguments).out); }
 
 Command python(const std::string& library, const Command& scenario) {
-  return Command{"/usr/bin/python3", source_path("tests/programs/ctypes_client.py"), library} + scenario;
+  return foreign(Command{"/usr/bin/python3", source_path("tests/programs/ctypes_client.py"), library} + scenario);
 }
 
 TEST(Exports, AreThoseOfTheRealLibraries) {
@@ -150,7 +150,7 @@ class Loader : public testing::TestWithParam<bool> {
   static std::string version_seen(const Command& command, const std::string& real) {
     if (!GetParam()) fs::remove(real);
     EXPECT_EQ(execute(command).out == "1", GetParam());
-    const Outcome outcome = run(command);
+    const Outcome outcome = run(foreign(command));
     EXPECT_EQ(outcome.status, 0) << outcome;
     return outcome.out;
   }
@@ -206,11 +206,12 @@ TEST(Versions, Hip5IsTheReleaseThatTheProgramNeedsOrTheUserNames) {
   EXPECT_TRUE(refused(run(ask, {"--hip-version", "4.5"}), 125, "--hip-version"));
   EXPECT_TRUE(refused(run(ask, {"--hip-version", "6.2"}), 125, "is for HIP 5"));
 
-  ASSERT_EQ(execute({"cc", "-DLINKED", source_path("tests/programs/loader_probe.c"), "-Wl,-u,hipLaunchHostFunc",
-                     build_path("lib/hiptape/libamdhip64.so.5"), "-o", scratch("probe")})
+  ASSERT_EQ(execute({"cc", "-DLINKED", source_path("tests/programs/loader_probe.c"),
+                     "-Wl,-u,hipLaunchHostFunc,--allow-shlib-undefined", build_path("lib/hiptape/libamdhip64.so.5"),
+                     "-o", scratch("probe")})
                 .status,
             0);
-  EXPECT_EQ(run({scratch("probe")}).out, "50731921");
+  EXPECT_EQ(run(foreign({scratch("probe")})).out, "50731921");
 }
 
 TEST(Versions, Hip5HasItsOwnDriverCopy) {

@@ -8,7 +8,7 @@ function(add_test_program name)
     set(arg_SOURCE ${name}.hip)
   endif()
   hiptape_hip_objects(objects ${name} SOURCES ${arg_SOURCE}
-                      OPTIONS ${HIPTAPE_WARNINGS} -I${PROJECT_SOURCE_DIR} -O2 ${arg_OPTIONS})
+                      OPTIONS ${HIPTAPE_WARNINGS} ${HIPTAPE_HIPCC_SANITIZE} -I${PROJECT_SOURCE_DIR} -O2 ${arg_OPTIONS})
   add_executable(program_${name} ${objects})
   target_link_libraries(program_${name} PRIVATE ${HIPTAPE_AMDHIP64} ${arg_LIBRARIES})
   set_target_properties(program_${name} PROPERTIES
@@ -29,7 +29,10 @@ add_test_program(reset_flag)
 # Debian's hipcc has no sanitizer runtime, so g++ links it. That is enough for the allocator and the interceptors.
 add_executable(program_saxpy_asan ${CMAKE_CURRENT_BINARY_DIR}/saxpy.saxpy.o)
 add_dependencies(program_saxpy_asan program_saxpy)
-target_link_libraries(program_saxpy_asan PRIVATE ${HIPTAPE_AMDHIP64} -fsanitize=address)
+target_link_libraries(program_saxpy_asan PRIVATE ${HIPTAPE_AMDHIP64})
+if(NOT HIPTAPE_SANITIZE)
+  target_link_options(program_saxpy_asan PRIVATE -fsanitize=address)
+endif()
 set_target_properties(program_saxpy_asan PROPERTIES
                       OUTPUT_NAME saxpy_asan RUNTIME_OUTPUT_DIRECTORY ${PROGRAMS} LINKER_LANGUAGE CXX)
 add_test_program(saxpy SOURCE ${PROJECT_SOURCE_DIR}/examples/saxpy.hip TWIN OPTIONS -g)

@@ -82,6 +82,14 @@ std::string build_path(const std::string& relative) { return HIPTAPE_BUILD_DIR "
 std::string source_path(const std::string& relative) { return HIPTAPE_SOURCE_DIR "/" + relative; }
 std::string program(const std::string& name) { return build_path("programs/" + name); }
 
+std::string sanitizer_runtime() { return HIPTAPE_SANITIZER_RUNTIME; }
+
+Command foreign(const Command& command) {
+  if (sanitizer_runtime().empty()) return command;
+  const char* script = R"(LD_PRELOAD="$LD_PRELOAD:$0" LSAN_OPTIONS=detect_leaks=0 exec "$@")";  // Python leaks.
+  return Command{"sh", "-c", script, sanitizer_runtime()} + command;
+}
+
 int seed_count(int usual) {
   const char* wanted = std::getenv("HIPTAPE_SEEDS");
   return wanted != nullptr ? std::stoi(wanted) : usual;

@@ -41,6 +41,14 @@ std::string build_path(const std::string& relative);
 std::string source_path(const std::string& relative);
 std::string program(const std::string& name);  // One of tests/programs.
 
+// The sanitizer's shared runtime, in a build of `./dev sanitize`; otherwise empty.
+std::string sanitizer_runtime();
+// For a program that this build did not link. Under a sanitizer it needs that runtime to load a stand-in.
+Command foreign(const Command& command);
+
+#define SKIP_IF_SANITIZED(reason) \
+  if (!hiptape::test::sanitizer_runtime().empty()) GTEST_SKIP() << (reason)
+
 // How many seeds a random test tries: HIPTAPE_SEEDS, if that is set.
 int seed_count(int usual);
 
