@@ -100,7 +100,8 @@ Error MockMemory::allocate(Allocation& allocation, bool check_capacity) {
   }
   const bool mapped = is_mapped(allocation);
   if ((mapped || !kQuietRange.contains(allocation.address)) && !pages_.hold(allocation.address, allocation.size)) {
-    allocation.address = pages_.hold_anywhere(allocation.size);
+    const std::uint64_t alignment = allocation.reservation ? allocation.reservation->alignment : 0;
+    allocation.address = pages_.hold_anywhere(allocation.size, std::max(alignment, kPageSize));
   }
   if (allocation.address == 0 ||
       (mapped && !allocation.reservation && !Pages::open(allocation.address, allocation.size))) {

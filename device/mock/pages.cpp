@@ -38,10 +38,11 @@ bool Pages::hold(Address address, std::uint64_t size) {
   return true;
 }
 
-Address Pages::hold_anywhere(std::uint64_t size) {
-  const Address begin = reserve(0, size);
-  if (begin != 0) add(begin, begin + round_up(size, kPageSize));
-  return begin;
+Address Pages::hold_anywhere(std::uint64_t size, std::uint64_t alignment) {
+  const std::uint64_t slack = alignment - kPageSize;
+  const Address begin = fits(size, slack, UINT64_MAX) ? reserve(0, size + slack) : 0;
+  if (begin != 0) add(begin, begin + round_up(size + slack, kPageSize));
+  return round_up(begin, alignment);
 }
 
 void Pages::add(Address begin, Address end) {

@@ -15,8 +15,8 @@ class Pages {
   Pages& operator=(const Pages&) = delete;
   ~Pages();
 
-  bool hold(Address address, std::uint64_t size);  // False if something else is there.
-  Address hold_anywhere(std::uint64_t size);       // 0 if there is no room.
+  bool hold(Address address, std::uint64_t size);                      // False if something else is there.
+  Address hold_anywhere(std::uint64_t size, std::uint64_t alignment);  // 0 if there is no room.
 
   // Makes held memory readable and writable, or gives its contents back. Freshly opened memory is zero.
   static bool open(Address address, std::uint64_t size);
