@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "device/support/sanitizers.hpp"
 #include "replay/capture/stack.hpp"
 
 namespace hiptape {
@@ -22,6 +23,10 @@ std::optional<Word> word_at(Address address) {
 
 // The block in use that starts at `pointer`, going by malloc's header: a size, with flags in its low bits.
 std::optional<AddressRange> heap_block_at(Address pointer) {
+  if (&__sanitizer_get_ownership != nullptr) {  // Its allocator has other headers.
+    if (__sanitizer_get_ownership(pointer_to(pointer)) == 0) return std::nullopt;
+    return AddressRange{pointer, pointer + __sanitizer_get_allocated_size(pointer_to(pointer))};
+  }
   constexpr Word kPreviousInUse = 1;
   constexpr Word kMapped = 2;
   constexpr Word kFlags = 7;

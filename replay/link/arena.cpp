@@ -67,7 +67,10 @@ void flush_standard_output() {
   funlockfile(stdout);
 }
 
-void exit_at_once(Verdict verdict) { _exit(static_cast<int>(verdict)); }
+// Not _exit, where ThreadSanitizer would blame the program for the threads that it has not joined.
+void exit_at_once(Verdict verdict) {
+  for (;;) syscall(SYS_exit_group, verdict);
+}
 
 void give_up(Arena* arena, const std::exception& failure) {
   flush_standard_output();

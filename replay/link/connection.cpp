@@ -26,11 +26,12 @@ Connection::Connection(Arena& arena)
       out_(arena.channels[channel_].up),
       in_(arena.channels[channel_].down),
       peer_is_alive_([&arena] { return arena.launcher_is_alive(); }) {
+  // Reading it too orders this thread after the channel's last user, in a way that ThreadSanitizer can see.
+  arena.channel_users[channel_].exchange(2);
   for (Ring* ring : {&out_, &in_}) {
     ring->written = ring->read = 0;
     ring->writer_closed = ring->reader_closed = false;
   }
-  arena.channel_users[channel_] = 2;
   arena.channel_owners[channel_] = maker_;
   arena.channel_states[channel_] = Arena::ChannelState::open;
   arena.channel_opened.ring();

@@ -163,6 +163,7 @@ void Recorder::expose(RecordingLane& lane, Reach::Node node, Region& region, boo
   if (region.kernel_tracks > 0) {
     tracks_.note_changes(region, lane, Stage::issued, runtime_.memory);
   } else {
+    const RacingLook look;
     const note::Fingerprint digests = fingerprint(
         Rows(kernel_runs ? region.take_copy() : region.memory()),
         [&](Word pointer) { return follow_pointer(node, pointer); }, region_hull_);

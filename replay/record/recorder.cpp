@@ -142,6 +142,8 @@ void Recorder::note_upload(RecordingLane& lane, const Upload& upload, bool holds
     return follow_pointer(upload.target, pointer);
   };
   // An unstable source is still searched for pointers.
+  std::optional<RacingLook> look;
+  if (!stable) look.emplace();
   Words host_pointers;
   const note::Fingerprint digests = fingerprint(upload.rows, lookup, upload.region_hull, &host_pointers);
   if (stable) body.fingerprint = digests;

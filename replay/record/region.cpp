@@ -34,6 +34,7 @@ Bytes Region::take_copy() {
 
 void Region::note_changes(RecordingLane& lane, const AddressMap& allocations) {
   if (memory_.empty()) return;
+  const RacingLook look;
   was_patched_under_local_copy = local_copies > 0;
   // A kernel may have written the very value that the copy holds. That is no change here, but may be one in replay.
   const bool all =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "device/support/sanitizers.hpp"
 #include "replay/capture/fingerprint.hpp"
 #include "replay/record/lane.hpp"
 

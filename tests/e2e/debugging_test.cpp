@@ -26,6 +26,25 @@ TEST_F(Debugging, AddressSanitizerFindsNothingWrong) {
   EXPECT_EQ(outcome.out, recorded);
 }
 
+// LeakSanitizer objects to what these programs leave to the end of the process.
+Command sanitized(const std::string& name, const std::string& scenario) {
+  return {"env", "LSAN_OPTIONS=detect_leaks=0", program(name + "_asan"), scenario};
+}
+
+TEST(SanitizedProgram, HasTheClockReadingsAndThreadsOfThePlainOne) {
+  for (const std::string scenario : {"timing", "threads"}) {
+    const Outcome outcome = replay(source_path("traces/" + scenario + ".hiptape"), sanitized("gpu", scenario));
+    EXPECT_EQ(outcome.out + "[status 0]\n", read_file(source_path("traces/" + scenario + ".txt"))) << outcome;
+  }
+  ASSERT_EQ(record(scratch("trace"), sanitized("misuse", "habits")).status, 0);
+  EXPECT_THAT(hiptape({"dump", scratch("trace")}).out, testing::Not(HasSubstr("clock_gettime")));
+}
+
+TEST(SanitizedProgram, IsCheckedThroughItsOwnAllocator) {
+  EXPECT_EQ(run(sanitized("misuse", "habits"), {"--check"}).status, 0);
+  EXPECT_THAT(run(sanitized("misuse", "registered_under_copy"), {"--check"}).err, HasSubstr("under a pending copy"));
+}
+
 TEST_F(Debugging, GdbStopsInsideTheCallThatDiverges) {
   const Outcome outcome = replay(trace, {"gdb", "-nx", "-batch", "-iex", "set debuginfod enabled off", "-ex", "run",
                                          "-ex", "backtrace", "--args", program("saxpy"), "1001"});

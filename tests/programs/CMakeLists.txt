@@ -26,15 +26,6 @@ add_test_program(host_bugs OPTIONS -g)
 add_test_program(random_calls)
 add_test_program(reset_flag)
 
-# Debian's hipcc has no sanitizer runtime, so g++ links it. That is enough for the allocator and the interceptors.
-add_executable(program_saxpy_asan ${CMAKE_CURRENT_BINARY_DIR}/saxpy.saxpy.o)
-add_dependencies(program_saxpy_asan program_saxpy)
-target_link_libraries(program_saxpy_asan PRIVATE ${HIPTAPE_AMDHIP64})
-if(NOT HIPTAPE_SANITIZE)
-  target_link_options(program_saxpy_asan PRIVATE -fsanitize=address)
-endif()
-set_target_properties(program_saxpy_asan PROPERTIES
-                      OUTPUT_NAME saxpy_asan RUNTIME_OUTPUT_DIRECTORY ${PROGRAMS} LINKER_LANGUAGE CXX)
 add_test_program(saxpy SOURCE ${PROJECT_SOURCE_DIR}/examples/saxpy.hip TWIN OPTIONS -g)
 add_test_program(overheads SOURCE ${PROJECT_SOURCE_DIR}/benchmarks/overheads.hip TWIN)
 add_test_program(gpu TWIN)
@@ -51,3 +42,22 @@ target_compile_options(static_program PRIVATE -fno-sanitize=all)
 set_target_properties(late_loader static_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROGRAMS})
 add_test_program(graphs TWIN)
 add_test_program(scaling SOURCE ${PROJECT_SOURCE_DIR}/benchmarks/scaling.hip)
+
+# add_sanitized_program(<name> <suffix> <flag>...) links a program again, as <name>_<suffix>, with a sanitizer's runtime.
+# Debian's hipcc has none, so g++ gives its own. That is enough for the allocator and the interceptors.
+function(add_sanitized_program name suffix)
+  set(target program_${name}_${suffix})
+  add_executable(${target} ${CMAKE_CURRENT_BINARY_DIR}/${name}.${name}.o)
+  add_dependencies(${target} program_${name})
+  target_link_libraries(${target} PRIVATE ${HIPTAPE_AMDHIP64})
+  if(NOT HIPTAPE_SANITIZE)
+    target_link_options(${target} PRIVATE ${ARGN})
+  endif()
+  set_target_properties(${target} PROPERTIES
+                        OUTPUT_NAME ${name}_${suffix} RUNTIME_OUTPUT_DIRECTORY ${PROGRAMS} LINKER_LANGUAGE CXX)
+endfunction()
+
+add_sanitized_program(saxpy asan -fsanitize=address)
+# Statically, as clang does it.
+add_sanitized_program(misuse asan -fsanitize=address -static-libasan -rdynamic)
+add_sanitized_program(gpu asan -fsanitize=address -static-libasan -rdynamic)

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "src/shim/host/interposing.hpp"
+#include "src/shim/host/sanitizer.hpp"
 #include "src/shim/loader.hpp"
 #include "src/shim/own_stack.hpp"
 
@@ -108,6 +109,7 @@ using namespace hiptape;
 
 HIPTAPE_INTERPOSED int clock_gettime(clockid_t clock, timespec* time) noexcept {
   if (HIPTAPE_NEXT(clock_gettime)(clock, time) != 0) return -1;
+  if (host::is_sanitizers_reading(__builtin_return_address(0))) return 0;
   *time = host::to_timespec(host::seen_by_program(clock, host::to_nanoseconds(*time)));
   return 0;
 }

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "src/shim/host/interposing.hpp"
+#include "src/shim/host/sanitizer.hpp"
 
 using namespace hiptape;
 
@@ -23,10 +24,10 @@ constexpr Word mix(Word seed, Word value) { return (seed ^ value) * 0x9e37'79b9'
 
 // A library may start a thread for each processor. Counting each library's threads apart keeps that from renumbering
 // the program's own.
-Word next_child_key(void* (*routine)(void*)) {
+Word next_child_key(void* code) {
   [[gnu::tls_model("initial-exec")]] static constinit thread_local std::uint32_t children[32] = {};
   Word library = 0;
-  if (dl_find_object found{}; _dl_find_object(reinterpret_cast<void*>(routine), &found) == 0) {
+  if (dl_find_object found{}; _dl_find_object(code, &found) == 0) {
     const char* path = found.dlfo_link_map->l_name;
     const char* slash = std::strrchr(path, '/');
     for (const char* c = slash != nullptr ? slash + 1 : path; *c != '\0' && *c != '.'; ++c) {
@@ -56,14 +57,15 @@ void prepare() {
 
 HIPTAPE_INTERPOSED int pthread_create(pthread_t* thread, const pthread_attr_t* attributes, void* (*routine)(void*),
                                       void* argument) noexcept {
+  if (host::is_sanitizers_thread(attributes)) return HIPTAPE_NEXT(pthread_create)(thread, nullptr, routine, argument);
   static constinit pthread_once_t prepared = PTHREAD_ONCE_INIT;
   pthread_once(&prepared, prepare);
   auto* start = static_cast<Start*>(std::malloc(sizeof(Start)));
   if (start == nullptr) return EAGAIN;
   const HostThread& parent = hiptape_thread;
   const int added = parent.in_runtime ? 0 : 1;
-  *start = {
-      routine, argument, {parent.in_runtime ? 1 : next_child_key(routine), parent.in_runtime, 0, parent.mock_time}};
+  const Word key = parent.in_runtime ? 1 : next_child_key(host::code_of_starter(routine, __builtin_return_address(0)));
+  *start = {routine, argument, {key, parent.in_runtime, 0, parent.mock_time}};
   hiptape_process.program_threads += added;
   const int error = HIPTAPE_NEXT(pthread_create)(thread, attributes, begin_thread, start);
   if (error != 0) {

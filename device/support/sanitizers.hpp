@@ -1,0 +1,30 @@
+// The program may be built with a sanitizer. That intercepts hiptape's calls of the C library too.
+#pragma once
+
+#include <cstddef>
+
+// Each is null unless a sanitizer that has it is in the process.
+extern "C" {
+[[gnu::weak, gnu::visibility("default")]] int __sanitizer_get_ownership(const volatile void* block);
+[[gnu::weak, gnu::visibility("default")]] std::size_t __sanitizer_get_allocated_size(const volatile void* block);
+[[gnu::weak, gnu::visibility("default")]] void AnnotateIgnoreReadsBegin(const char* file, int line);
+[[gnu::weak, gnu::visibility("default")]] void AnnotateIgnoreReadsEnd(const char* file, int line);
+}
+
+namespace hiptape {
+
+// Within its scope hiptape looks at memory of the program's that a copy, a callback or the program may be writing, and
+// copes with what it sees. ThreadSanitizer would report that as the program's race.
+class RacingLook {
+ public:
+  RacingLook() {
+    if (&AnnotateIgnoreReadsBegin != nullptr) AnnotateIgnoreReadsBegin("", 0);
+  }
+  RacingLook(const RacingLook&) = delete;
+  RacingLook& operator=(const RacingLook&) = delete;
+  ~RacingLook() {
+    if (&AnnotateIgnoreReadsEnd != nullptr) AnnotateIgnoreReadsEnd("", 0);
+  }
+};
+
+}  // namespace hiptape
