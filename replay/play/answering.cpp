@@ -149,9 +149,13 @@ void Player::await_addresses(const Record& record) {
 
 void Player::await(Tape& tape, const note::After& mark) {
   const auto found = process_->lanes_by_id.find(static_cast<LaneId>(mark.lane));
-  if (found == process_->lanes_by_id.end()) return;
+  if (found == process_->lanes_by_id.end() ||
+      mark.position > position_of(found->second->info.records, Stage::entered)) {
+    // The trace was cut before it. Going on would show the program memory that lacks a callback's writes, say.
+    if (!process_->directory.ending && !has_left_) end_as_recorded(tape);
+    return;
+  }
   const PlayingLane& lane = *found->second;
-  if (mark.position > position_of(lane.info.records, Stage::entered)) return;  // The trace was cut before it.
   if (lane.position() >= mark.position || tape.has_given_up) return;
   PlayingLane* own = tape.own_lane;
   if (own != nullptr) own->is_waiting = true;

@@ -117,9 +117,9 @@ TEST(BadTrace, CutBetweenChunksSaysSo) {
   }
 }
 
-// A thread whose records are lost must not be given another's.
+// A thread whose records are lost must not be given another's, nor go on without a callback whose records are.
 TEST(BadTrace, OfSeveralThreadsIsNeverBlamedOnTheProgram) {
-  const Command threads{program("random_calls"), "4"};
+  const Command threads{program("random_calls"), "6"};
   record(scratch("good"), threads);
   const std::string good = read_file(scratch("good"));
   std::vector<Process> replays;
