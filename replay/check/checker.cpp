@@ -71,7 +71,7 @@ void Checker::call(Call& call) {
 
   const std::scoped_lock lock(runtime_.mutex);
   // After a fault the work is over too.
-  if (call.error() != Error::NotReady) PendingCopies::finish(point);
+  if (call.error() != Error::NotReady) PendingCopies::finish(std::move(point));
   if (call.error() == Error::Success) return note_handles(call);
   check_arguments(call, true);
   if (is_failure(call.error())) note_error(call, is_from_stub);
@@ -108,7 +108,7 @@ void Checker::check_argument(const Call& call, const Param& param, const Field& 
   const bool may_be_hosts = field.kind == Kind::address && !ends_it;
   const Resource* gone = may_be_hosts ? freed_block_at(value) : resources_.gone_at(value, field.kind);
   if (gone == nullptr) return;
-  const Site* here = &sites_.here(call.api);
+  const Site* here = &sites_.here(call);
   const std::string name = formatted("{}{}{}", param.name, field.name.empty() ? "" : ".", field.name);
   if (gone->is_memory()) {
     report(formatted("{}: {} is given {}, which points into {} of freed {}", ends_it ? "double free" : "use after free",
@@ -132,8 +132,7 @@ void Checker::note_handles(const Call& call) {
   if (!call.api.has_outputs || call.api.is(trait::Query)) return;
   for_each_resource(call, true, [&](const Param&, const Field& field, Word handle) {
     if (field.kind == Kind::address || handle == 0 || resources_.alive().contains(handle)) return;
-    resources_.add(
-        {.range = {handle, handle + 1}, .kind = field.kind, .made = &sites_.here(call.api), .maker = gettid()});
+    resources_.add({.range = {handle, handle + 1}, .kind = field.kind, .made = &sites_.here(call), .maker = gettid()});
   });
 }
 
@@ -146,7 +145,7 @@ void Checker::note_error(const Call& call, bool is_from_stub) {
   if (!is_dropped || api.is(trait::OwnsLastError)) {
     unread_errors_.erase(call.error());
   } else if (may_be_dropped) {
-    const Site& site = sites_.here(api);
+    const Site& site = sites_.here(call);
     const auto is_at_site = [&](const std::vector<const Site*>& finding) { return finding.front() == &site; };
     if (std::ranges::none_of(reported_, is_at_site)) unread_errors_[call.error()].emplace(site.number, &site);
   }

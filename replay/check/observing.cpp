@@ -13,7 +13,7 @@ namespace hiptape {
 void Checker::allocated(Caller& caller, const Allocation& allocation) {
   const AddressRange range{allocation.address, allocation.address + allocation.size};
   if (allocation.is_variable) return resources_.reuse(range);
-  resources_.add({range, Kind::address, allocation.kind, &sites_.here(caller.call.api), nullptr, gettid()});
+  resources_.add({range, Kind::address, allocation.kind, &sites_.here(caller.call), nullptr, gettid()});
   if (allocation.kind == MemoryKind::registered) watch_heap(range);
 }
 
@@ -27,7 +27,8 @@ void Checker::releasing(Caller& caller, const Allocation& allocation) {
   }
   copies_.forget(allocation);
   // A graph's block comes back at its next launch, and nodes may be given its address meanwhile.
-  if (!is_registered && api.family != Family::graph) return resources_.end(allocation.address, sites_.here(api));
+  if (!is_registered && api.family != Family::graph)
+    return resources_.end(allocation.address, sites_.here(caller.call));
   resources_.remove(allocation.address);
   if (!is_registered || heap_watch_ == nullptr || --registered_blocks_ > 0) return;
   heap_watch_->begin = UINT64_MAX;
@@ -36,12 +37,12 @@ void Checker::releasing(Caller& caller, const Allocation& allocation) {
 
 void Checker::closing(Caller& caller, const Stream& stream) {
   copies_.close(stream);
-  resources_.end(to_word(stream.handle), sites_.here(caller.call.api));
+  resources_.end(to_word(stream.handle), sites_.here(caller.call));
 }
 
 void Checker::closing(Caller& caller, const Event& event) {
   copies_.close(event);
-  resources_.end(to_word(event.handle), sites_.here(caller.call.api));
+  resources_.end(to_word(event.handle), sites_.here(caller.call));
 }
 
 void Checker::watch_heap(AddressRange memory) {
@@ -83,7 +84,7 @@ void Checker::enqueuing(Caller& caller, const Stream& stream, const Copy& copy) 
     const Extent& extent = copy.extent;
     const Address end =
         side.address + (extent.depth - 1) * side.slice + (extent.height - 1) * side.pitch + extent.width;
-    copies_.add(stream, *side.allocation, {side.address, end}, sites_.here(caller.call.api));
+    copies_.add(stream, *side.allocation, {side.address, end}, sites_.here(caller.call));
   }
 }
 
@@ -91,7 +92,7 @@ void Checker::enqueuing(Caller& caller, const Stream& stream, const Copy& copy) 
 void Checker::enqueuing(Caller&, const Stream& stream, const HostCall&) {
   PendingCopies::Point point;
   copies_.cover(point, stream);
-  PendingCopies::finish(point);
+  PendingCopies::finish(std::move(point));
 }
 
 void Checker::enqueuing(Caller& caller, const Stream&, const Launch& launch) {
@@ -106,7 +107,7 @@ void Checker::enqueuing(Caller& caller, const Stream&, const Launch& launch) {
       const Resource* block = freed_block_at(pointer);
       // The end of a live block may be the start of a freed one.
       if (block == nullptr || runtime_.memory.locate(pointer - 1).allocation != nullptr) continue;
-      const Site& here = sites_.here(caller.call.api);
+      const Site& here = sites_.here(caller.call);
       if (!argument.is_pointer && !holds_pointer(launch, index, offset, here)) continue;
       report(formatted("freed kernel argument: argument {} of {} {} into {} of freed {}", index, demangle(kernel.name),
                        argument.is_pointer ? "points" : formatted("has at offset {} a pointer", offset),

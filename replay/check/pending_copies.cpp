@@ -6,27 +6,45 @@
 namespace hiptape {
 namespace {
 
-constexpr std::size_t kMaxUses = 64;  // Of one allocation; the oldest make way.
+constexpr std::size_t kMaxUses = 64;  // Of one allocation; older ones may make way.
 
-bool is_pending(const PendingCopies::Use& use) { return use.number > use.queue->finished; }
+bool is_pending(const PendingCopies::Use& use) { return !use.stretch->is_finished; }
+
+void seal_into(PendingCopies::Point& point, const std::shared_ptr<PendingCopies::Stretch>& stretch) {
+  stretch->is_sealed = true;
+  if (!stretch->is_finished) point.push_back(stretch);
+}
 
 }  // namespace
 
-PendingCopies::Point& PendingCopies::open(const Stream& stream) {
-  std::shared_ptr<Queue>& queue = queues_[&stream];
-  if (!queue) queue = std::make_shared<Queue>(Queue{stream.device});
-  return points_[&stream];
+// A chain of them may be too long for recursion.
+PendingCopies::Stretch::~Stretch() {
+  while (!earlier.empty()) {
+    const std::shared_ptr<Stretch> last = std::move(earlier.back());
+    earlier.pop_back();
+    if (last.use_count() == 1) std::ranges::move(std::exchange(last->earlier, {}), std::back_inserter(earlier));
+  }
+}
+
+const std::shared_ptr<PendingCopies::Stretch>& PendingCopies::open(const Stream& stream) {
+  std::shared_ptr<Stretch>& last = streams_[&stream];
+  if (last && !last->is_sealed) return last;
+  const std::shared_ptr<Stretch> before = std::exchange(last, std::make_shared<Stretch>());
+  last->device = stream.device;
+  if (before) seal_into(last->earlier, before);
+  return last;
 }
 
 void PendingCopies::add(const Stream& stream, const Allocation& allocation, AddressRange memory, const Site& site) {
-  Point& end = open(stream);
-  const std::shared_ptr<Queue>& queue = queues_.at(&stream);
-  end[queue] = ++queue->issued;
   Uses& uses = uses_[allocation.address];
   uses.end = allocation.address + allocation.size;
-  std::erase_if(uses.list, std::not_fn(is_pending));
-  if (uses.list.size() == kMaxUses) uses.list.erase(uses.list.begin());
-  uses.list.push_back({memory, &site, queue, queue->issued});
+  // Making room for many at once keeps the cost of each low.
+  if (uses.list.size() == uses.list.capacity()) {
+    std::erase_if(uses.list, std::not_fn(is_pending));
+    if (uses.list.size() > kMaxUses) uses.list.erase(uses.list.begin(), uses.list.end() - kMaxUses);
+    uses.list.reserve(2 * uses.list.size());
+  }
+  uses.list.push_back({memory, &site, open(stream)});
 }
 
 std::optional<std::pair<Address, PendingCopies::Use>> PendingCopies::take(AddressRange memory) {
@@ -47,29 +65,32 @@ std::optional<std::pair<Address, PendingCopies::Use>> PendingCopies::take(Addres
 void PendingCopies::record(const Event& event, const Stream& stream) {
   Point point;
   cover(point, stream);
-  points_[&event] = std::move(point);
+  if (point.empty()) return close(event);
+  events_[&event] = point.front();
 }
 
-void PendingCopies::close(const Stream& stream) {
-  queues_.erase(&stream);
-  points_.erase(&stream);
+void PendingCopies::cover(Point& point, const Stream& stream) {
+  if (const auto found = streams_.find(&stream); found != streams_.end()) seal_into(point, found->second);
 }
 
-void PendingCopies::merge(Point& point, const void* object) const {
-  const auto found = points_.find(object);
-  if (found == points_.end() || &found->second == &point) return;
-  for (const auto& [queue, count] : found->second) point[queue] = std::max(point[queue], count);
-  std::erase_if(point, [](const auto& entry) { return entry.second <= entry.first->finished; });
+void PendingCopies::cover(Point& point, const Event& event) {
+  if (const auto found = events_.find(&event); found != events_.end()) seal_into(point, found->second);
 }
 
-void PendingCopies::cover(Point& point, int device) const {
-  for (const auto& [stream, queue] : queues_) {
-    if (queue->device == device) merge(point, stream);
+void PendingCopies::cover(Point& point, int device) {
+  std::erase_if(streams_, [](const auto& entry) { return entry.second->is_finished; });
+  for (const auto& [stream, last] : streams_) {
+    if (last->device == device) seal_into(point, last);
   }
 }
 
-void PendingCopies::finish(const Point& point) {
-  for (const auto& [queue, count] : point) queue->finished = std::max(queue->finished, count);
+void PendingCopies::finish(Point point) {
+  while (!point.empty()) {
+    const std::shared_ptr<Stretch> last = std::move(point.back());
+    point.pop_back();
+    last->is_finished = true;
+    std::ranges::move(std::exchange(last->earlier, {}), std::back_inserter(point));
+  }
 }
 
 }  // namespace hiptape

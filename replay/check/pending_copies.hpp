@@ -12,18 +12,24 @@ namespace hiptape {
 // them plays no part, so every back end gives the same answer.
 class PendingCopies {
  public:
-  struct Queue {
-    int device;
-    Word issued = 0, finished = 0;
+  struct Stretch;
+  // The stretches that have to finish before some point does.
+  using Point = std::vector<std::shared_ptr<Stretch>>;
+
+  // Work of one stream that every wait covers whole or not at all.
+  struct Stretch {
+    ~Stretch();
+
+    int device = 0;
+    bool is_sealed = false;  // Something waits for it, so further work begins another.
+    bool is_finished = false;
+    Point earlier;
   };
-  // How much of each stream's queue has to finish before some point does.
-  using Point = std::map<std::shared_ptr<Queue>, Word>;
 
   struct Use {
     AddressRange memory;
     const Site* site;
-    std::shared_ptr<Queue> queue;
-    Word number;
+    std::shared_ptr<Stretch> stretch;
   };
 
   void add(const Stream& stream, const Allocation& allocation, AddressRange memory, const Site& site);
@@ -32,16 +38,19 @@ class PendingCopies {
   void forget(const Allocation& allocation) { uses_.erase(allocation.address); }
 
   void record(const Event& event, const Stream& stream);
-  void order(const Stream& stream, const auto& after) { cover(open(stream), after); }
-  void close(const Stream& stream);
-  void close(const Event& event) { points_.erase(&event); }
+  void order(const Stream& stream, const auto& after) {
+    Point point;
+    cover(point, after);
+    if (!point.empty()) open(stream)->earlier.push_back(point.front());
+  }
+  void close(const Stream& stream) { streams_.erase(&stream); }
+  void close(const Event& event) { events_.erase(&event); }
 
   // These add to `point`.
-  void cover(Point& point, const Stream& stream) const { merge(point, &stream); }
-  void cover(Point& point, const Event& event) const { merge(point, &event); }
-  void cover(Point& point, int device) const;
-
-  static void finish(const Point& point);
+  void cover(Point& point, const Stream& stream);
+  void cover(Point& point, const Event& event);
+  void cover(Point& point, int device);
+  static void finish(Point point);
 
  private:
   struct Uses {
@@ -49,12 +58,11 @@ class PendingCopies {
     std::vector<Use> list;
   };
 
-  Point& open(const Stream& stream);
-  void merge(Point& point, const void* object) const;
+  const std::shared_ptr<Stretch>& open(const Stream& stream);
 
-  std::unordered_map<const Stream*, std::shared_ptr<Queue>> queues_;
-  std::unordered_map<const void*, Point> points_;  // The end of each stream, and each event.
-  std::map<Address, Uses> uses_;                   // By allocation.
+  std::unordered_map<const Stream*, std::shared_ptr<Stretch>> streams_;  // The last of each.
+  std::unordered_map<const Event*, std::shared_ptr<Stretch>> events_;
+  std::map<Address, Uses> uses_;  // By allocation.
 };
 
 }  // namespace hiptape

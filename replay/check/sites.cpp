@@ -4,6 +4,10 @@
 
 namespace hiptape {
 
+const Site& Sites::here(const Call& call) {
+  return known_.find(call, [&]() -> const Site& { return here(call.api); });
+}
+
 const Site& Sites::here(const Api& api) {
   const auto [entry, is_new] = sites_.try_emplace({&api, return_addresses()});
   // The frames are named now, since a library may be gone by the time that they are reported.

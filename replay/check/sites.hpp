@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "replay/link/protocol.hpp"
+#include "replay/capture/stack_cache.hpp"
 
 namespace hiptape {
 
@@ -16,10 +16,12 @@ struct Site {
 // Keeps each site once, and for good, so that its address can stand for it.
 class Sites {
  public:
-  const Site& here(const Api& api);
+  const Site& here(const Call& call);
+  const Site& here(const Api& api);  // Outside a call. It is slower.
 
  private:
   std::map<std::pair<const Api*, std::vector<Address>>, Site> sites_;
+  StackCache<const Site> known_;
 };
 
 }  // namespace hiptape

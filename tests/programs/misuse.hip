@@ -95,6 +95,14 @@ void pinned_under_copy() {
   CHECK(hipMemcpyAsync(data, staging, kBytes, hipMemcpyHostToDevice, copying));  // [pinned copy]
   CHECK(hipEventRecord(copied, copying));
   if (!buggy()) CHECK(hipStreamWaitEvent(other, copied, 0));
+  // Two streams take turns to wait for each other, neither of which is the copy's.
+  hipStream_t partner = new_stream(hipStreamNonBlocking);
+  for (int i = 0; i < 1000; ++i) {
+    CHECK(hipEventRecord(copied, other));
+    CHECK(hipStreamWaitEvent(partner, copied, 0));
+    std::swap(other, partner);
+  }
+  CHECK(hipStreamDestroy(partner));
   CHECK(hipStreamSynchronize(other));
   CHECK(hipHostFree(staging));  // [pinned free]
   CHECK(hipEventDestroy(copied));
