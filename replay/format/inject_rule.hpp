@@ -16,9 +16,8 @@ using SiteId = Word;
 struct NumberSet {
   std::uint64_t first = 0, last = UINT64_MAX, step = 1;
 
-  bool contains(std::uint64_t number) const {
-    return number >= first && number <= last && (step == 1 || (number - first) % step == 0);
-  }
+  bool spans(std::uint64_t number) const { return number >= first && number <= last; }
+  bool contains(std::uint64_t number) const { return spans(number) && (step == 1 || (number - first) % step == 0); }
 };
 
 struct InjectRule {

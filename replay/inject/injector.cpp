@@ -28,6 +28,15 @@ void flip_bits(const Place& place, const Extent& extent, std::uint64_t count, Wo
   }
 }
 
+bool makes_stream(const Api& api) {
+  const auto gives_stream = [](const Param& param) {
+    return param.is_output() && param.fields[0].kind == Kind::stream;
+  };
+  return !api.is(trait::Local) && std::ranges::any_of(api.params, gives_stream);
+}
+
+std::size_t slot_of(Handle stream) { return to_word(stream) * 0x9e37'79b9'7f4a'7c15 >> 60; }
+
 }  // namespace
 
 Injector::Injector(std::unique_ptr<Device> device, std::span<Arena::RuleProgress> progress,
@@ -38,15 +47,24 @@ Injector::Injector(std::unique_ptr<Device> device, std::span<Arena::RuleProgress
       simulated_(simulated),
       options_(std::move(options)) {
   const std::vector<InjectRule>& rules = options_.rules;
+  const bool selects_by_device =
+      std::ranges::any_of(rules, [](const InjectRule& rule) { return rule.device.has_value(); });
   for (const Api& api : all_apis()) {
-    Watch watch{{}, {}, Subject(api), options_.sites && !api.is(trait::Local)};
+    Watch& watch = watches_[api.index];
+    watch.subject = Subject(api);
+    watch.makes_stream = selects_by_device && makes_stream(api);
+    watch.needs_answer = watch.makes_stream || (options_.sites && !api.is(trait::Local));
     for (std::size_t rule = 0; rule < rules.size(); ++rule) {
       if (!rules[rule].apis[api.index]) continue;
-      (rules[rule].effect <= Effect::error ? watch.call_rules : watch.work_rules).push_back(rule);
+      if (rules[rule].effect > Effect::error) {
+        watch.work_rules.push_back(rule);
+      } else if ((!rules[rule].size || watch.subject.has_size()) &&
+                 (!rules[rule].kernel || watch.subject.has_kernel())) {
+        watch.call_rules.push_back(rule);
+      }
       watch.needs_answer |= rules[rule].effect == Effect::flip;
     }
-    is_watched_[api.index] = watch.needs_answer || !watch.call_rules.empty();
-    watches_.push_back(std::move(watch));
+    choose_route(watch);
   }
   if (std::ranges::count(rules, Effect::flip, &InjectRule::effect) > 0) runtime_.add_observer(*this);
   runtime_.fate_of_launch = std::bind_front(&Injector::fate_of, this);
@@ -73,8 +91,26 @@ Injector::Tally& Injector::tally_of(const Call& call) const {
 
 SiteTable::Site& Injector::site_of(const Call& call) const { return tally_of(call).sites.find(call, *options_.sites); }
 
-[[gnu::always_inline]] inline bool Injector::fits_call(const InjectRule& rule, const Call& call,
-                                                       const Work& work) const {
+int Injector::device_of(const Call& call, const Subject& subject) const {
+  const Handle stream = subject.stream(call);
+  if (stream == Handle::null) return subject.device(call);
+  if (const auto* tally = static_cast<const Tally*>(call.thread->injection.get())) {
+    const KnownStream& known = tally->streams[slot_of(stream)];
+    if (known.handle == stream && known.streams_made == streams_made_) return known.device;
+  }
+  return look_up_device(call, stream);
+}
+
+[[gnu::noinline]] int Injector::look_up_device(const Call& call, Handle stream) const {
+  const Word streams_made = streams_made_;
+  const std::scoped_lock lock(runtime_.mutex);
+  const Stream* found = runtime_.streams.find(stream);
+  if (found == nullptr) return call.thread->device;
+  tally_of(call).streams[slot_of(stream)] = {stream, streams_made, found->device};
+  return found->device;
+}
+
+bool Injector::fits_call(const InjectRule& rule, const Call& call, const Work& work) const {
   const Subject& subject = watches_[call.api.index].subject;
   const bool is_call = work.stream == nullptr;
   if (rule.kernel) {
@@ -85,7 +121,7 @@ SiteTable::Site& Injector::site_of(const Call& call) const { return tally_of(cal
     const std::optional<std::uint64_t> size = is_call ? subject.size(call) : work.size;
     if (!size || !rule.size->contains(*size)) return false;
   }
-  return !rule.device || rule.device->contains(to_word(is_call ? subject.device(call, runtime_) : work.stream->device));
+  return !rule.device || rule.device->contains(to_word(is_call ? device_of(call, subject) : work.stream->device));
 }
 
 bool Injector::fits_site(std::size_t rule, const Call& call) const {
@@ -97,25 +133,27 @@ bool Injector::fits_site(std::size_t rule, const Call& call) const {
   return !wanted.site || site_of(call).id == *wanted.site;
 }
 
-[[gnu::always_inline]] inline bool Injector::fires(std::size_t rule, const Call& call, const Work& work) const {
+bool Injector::fires(std::size_t rule, const Call& call, const Work& work) const {
   const InjectRule& wanted = options_.rules[rule];
   return fits_call(wanted, call, work) && (!wanted.names_site() || fits_site(rule, call)) && count(rule, call);
+}
+
+// Only a message depends on it, so a lost update does no harm.
+void Injector::note_count(std::size_t rule, Word count) const {
+  std::atomic<Word>& most_seen = progress_[rule].most_seen;
+  if (count > most_seen.load(std::memory_order_relaxed)) most_seen.store(count, std::memory_order_relaxed);
 }
 
 // True if this call is one of those that the rule hits.
 bool Injector::count(std::size_t rule, const Call& call) const {
   const InjectRule& wanted = options_.rules[rule];
-  Arena::RuleProgress& progress = progress_[rule];
   const Word count = ++tally_of(call).seen[rule];
-  // Only a message depends on it, so a lost update does no harm.
-  if (count > progress.most_seen.load(std::memory_order_relaxed)) {
-    progress.most_seen.store(count, std::memory_order_relaxed);
-  }
+  note_count(rule, count);
   if (!wanted.when.contains(count)) return false;
   if (wanted.percent && static_cast<double>(draw(wanted.seed, count) >> 11) * 0x1p-53 * 100 >= *wanted.percent) {
     return false;
   }
-  ++progress.fired;
+  ++progress_[rule].fired;
   if (wanted.names_site()) {
     options_.sites->failed_api = call.api.id;
     options_.sites->fired = true;
@@ -123,14 +161,66 @@ bool Injector::count(std::size_t rule, const Call& call) const {
   return true;
 }
 
-void Injector::call(Call& call) {
-  if (is_watched_[call.api.index]) return call_watched(call, watches_[call.api.index]);
-  device_->call(call);
+bool Injector::misses_kernel(const Call& call, const Watch& watch) const {
+  const Function* function = watch.subject.function(call, runtime_);
+  return function == nullptr || function->patterns.empty();
 }
 
-[[gnu::noinline]] void Injector::call_watched(Call& call, const Watch& watch) {
-  if (watch.needs_answer) return call_and_observe(call, watch);
-  if (!disturb(call, watch)) device_->call(call);
+bool Injector::misses_size(const Call& call, const Watch& watch) const {
+  return !watch.wanted.spans(*watch.subject.size(call));
+}
+
+bool Injector::misses_device(const Call& call, const Watch& watch) const {
+  return !watch.wanted.spans(to_word(device_of(call, watch.subject)));
+}
+
+bool Injector::misses_own_device(const Call& call, const Watch& watch) const {
+  return !watch.wanted.spans(to_word(call.thread->device));
+}
+
+// It counts the call if so.
+bool Injector::misses_turn(const Call& call, const Watch& watch) const {
+  auto* tally = static_cast<Tally*>(call.thread->injection.get());
+  const std::size_t rule = watch.call_rules[0];
+  if (tally == nullptr || watch.wanted.spans(tally->seen[rule] + 1)) return false;
+  note_count(rule, ++tally->seen[rule]);
+  return true;
+}
+
+template <Injector::Screen Misses>
+[[gnu::flatten]] void Injector::call_screened(Injector& injector, Call& call, const Watch& watch) {
+  if ((injector.*Misses)(call, watch)) [[likely]]
+    return injector.device_->call(call);
+  call_watched(injector, call, watch);
+}
+
+void Injector::choose_route(Watch& watch) const {
+  if (watch.needs_answer || !watch.call_rules.empty()) watch.route = call_watched;
+  if (watch.needs_answer || watch.call_rules.size() != 1) return;
+  const InjectRule& rule = options_.rules[watch.call_rules[0]];
+  if (rule.kernel) {
+    watch.route = call_screened<&Injector::misses_kernel>;
+  } else if (rule.size) {
+    watch.wanted = *rule.size;
+    watch.route = call_screened<&Injector::misses_size>;
+  } else if (rule.device) {
+    watch.wanted = *rule.device;
+    watch.route = watch.subject.may_name_device() ? call_screened<&Injector::misses_device>
+                                                  : call_screened<&Injector::misses_own_device>;
+  } else if (!rule.names_site()) {
+    watch.wanted = rule.when;
+    watch.route = call_screened<&Injector::misses_turn>;
+  }
+}
+
+void Injector::call(Call& call) {
+  const Watch& watch = watches_[call.api.index];
+  watch.route == nullptr ? device_->call(call) : watch.route(*this, call, watch);
+}
+
+[[gnu::noinline]] void Injector::call_watched(Injector& injector, Call& call, const Watch& watch) {
+  if (watch.needs_answer) return injector.call_and_observe(call, watch);
+  if (!injector.disturb(call, watch)) injector.device_->call(call);
 }
 
 [[gnu::noinline]] void Injector::call_and_observe(Call& call, const Watch& watch) {
@@ -141,13 +231,14 @@ void Injector::call(Call& call) {
     return;
   }
   device_->call(call);
+  if (watch.makes_stream) ++streams_made_;
   if (call.thread->injection && !tally_of(call).flips.empty()) apply_flips(call);
   if (site == nullptr) return;
   ++(call.error() == Error::Success || call.error() == Error::NotReady ? site->successes : site->errors);
 }
 
 // True if the call has failed. Every rule counts it, so that one rule does not shift another's numbers.
-[[gnu::always_inline]] inline bool Injector::disturb(Call& call, const Watch& watch) {
+bool Injector::disturb(Call& call, const Watch& watch) {
   Error error = Error::Success;
   for (const std::size_t rule : watch.call_rules) {
     const InjectRule& wanted = options_.rules[rule];

@@ -35,16 +35,31 @@ class Injector final : public Device, private Observer {
   using Effect = InjectRule::Effect;
   using Flip = std::function<void()>;
 
+  struct Watch;
+  using Route = void (*)(Injector&, Call&, const Watch&);
+  using Screen = bool (Injector::*)(const Call&, const Watch&) const;
+
   // What is to be done about one API's calls.
   struct Watch {
-    std::vector<std::size_t> call_rules, work_rules;
-    Subject subject;
+    Route route = nullptr;  // Null if there is nothing to do.
+    NumberSet wanted = {};  // What its screen looks for.
+    std::vector<std::size_t> call_rules = {}, work_rules = {};
+    Subject subject = {};
+    bool makes_stream = false;  // And a rule selects by device.
     bool needs_answer = false;  // To count it at its site, or to flip what it has brought.
+  };
+
+  // It holds while no stream is made, since only that gives a handle another meaning.
+  struct KnownStream {
+    Handle handle = Handle::null;
+    Word streams_made = 0;
+    int device = 0;
   };
 
   struct Tally : Attachment {
     std::vector<Word> seen;  // How many calls each rule has counted.
     SiteFinder sites;
+    std::array<KnownStream, 16> streams;
     // Of the call under way.
     std::vector<Flip> flips;
     bool has_waited = false;
@@ -59,12 +74,25 @@ class Injector final : public Device, private Observer {
 
   Tally& tally_of(const Call& call) const;
   SiteTable::Site& site_of(const Call& call) const;
+  int device_of(const Call& call, const Subject& subject) const;
+  int look_up_device(const Call& call, Handle stream) const;
   bool fits_call(const InjectRule& rule, const Call& call, const Work& work) const;
   bool fits_site(std::size_t rule, const Call& call) const;
+  void note_count(std::size_t rule, Word count) const;
   bool count(std::size_t rule, const Call& call) const;
   bool fires(std::size_t rule, const Call& call, const Work& work) const;
 
-  void call_watched(Call& call, const Watch& watch);
+  // Most calls meet a single rule, and miss it. A screen is true if it can tell that at once, from one selector.
+  bool misses_kernel(const Call& call, const Watch& watch) const;
+  bool misses_size(const Call& call, const Watch& watch) const;
+  bool misses_device(const Call& call, const Watch& watch) const;
+  bool misses_own_device(const Call& call, const Watch& watch) const;
+  bool misses_turn(const Call& call, const Watch& watch) const;
+  template <Screen Misses>
+  static void call_screened(Injector& injector, Call& call, const Watch& watch);
+  void choose_route(Watch& watch) const;
+
+  static void call_watched(Injector& injector, Call& call, const Watch& watch);
   void call_and_observe(Call& call, const Watch& watch);
   bool disturb(Call& call, const Watch& watch);
   void fail(Call& call, Error error) const;
@@ -82,9 +110,8 @@ class Injector final : public Device, private Observer {
   std::span<Arena::RuleProgress> progress_;
   const std::atomic<bool>& simulated_;
   const InjectorOptions options_;
-  // By Api::index.
-  std::vector<Watch> watches_;
-  std::array<bool, kApiCount> is_watched_{};
+  std::atomic<Word> streams_made_ = 0;
+  std::array<Watch, kApiCount> watches_;  // By Api::index.
 };
 
 }  // namespace hiptape

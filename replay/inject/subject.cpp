@@ -40,6 +40,7 @@ Subject::Subject(const Api& api) : element_size_(element_size(api)) {
     if (kind == Kind::kernel || kind == Kind::function)
       std::tie(kernel_, kernel_kind_) = std::pair(static_cast<int>(i), kind);
   }
+  if (device_ >= 0) stream_ = -1;
 }
 
 }  // namespace hiptape

@@ -24,17 +24,19 @@ class Subject {
     return product;
   }
 
-  // These two may take the Runtime's lock.
-  // The device that the call names, or its stream's, or the thread's.
-  int device(const Call& call, Runtime& runtime) const {
-    if (device_ >= 0) return from_word<int>(call.args[device_]);
-    if (stream_ < 0 || Handle{call.args[stream_]} <= Handle::per_thread_stream) return call.thread->device;
-    const std::scoped_lock lock(runtime.mutex);
-    const Stream* stream = runtime.streams.find(Handle{call.args[stream_]});
-    return stream != nullptr ? stream->device : call.thread->device;
+  // The call concerns the device of this stream, if it names one that the program has made;
+  Handle stream(const Call& call) const {
+    return stream_ >= 0 && Handle{call.args[stream_]} > Handle::per_thread_stream ? Handle{call.args[stream_]}
+                                                                                  : Handle::null;
   }
+  // else this one: the device that it names, or the thread's.
+  int device(const Call& call) const { return device_ >= 0 ? from_word<int>(call.args[device_]) : call.thread->device; }
 
-  // The kernel that the call launches or asks about; null if there is none.
+  bool has_size() const { return !factors_.empty(); }
+  bool has_kernel() const { return kernel_ >= 0; }
+  bool may_name_device() const { return device_ >= 0 || stream_ >= 0; }
+
+  // The kernel that the call launches or asks about; null if there is none. This may take the Runtime's lock.
   const Function* function(const Call& call, Runtime& runtime) const {
     return kernel_ < 0 ? nullptr : runtime.find_function(*call.thread, kernel_kind_, call.args[kernel_]);
   }

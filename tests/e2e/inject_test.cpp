@@ -47,6 +47,13 @@ TEST(Inject, SelectsCalls) {
   }
 }
 
+TEST(Inject, ACallOnAStreamIsOnThatStreamsDevice) {
+  const Command options = inject("hipStreamSynchronize:error=2:device=0") + Command{"--device-count", "2"};
+  std::string marks;
+  while (marks.size() < 80) marks += "xx..";
+  EXPECT_EQ(run(scenario({"streams"}), options).out, marks);
+}
+
 TEST(Inject, APercentageDependsOnItsSeedAlone) {
   const std::string marks = everywhere({"threads"}, inject("hipMalloc:error=2:percent=25:seed=1")).out;
   EXPECT_NEAR(static_cast<double>(std::ranges::count(marks, 'x')), 75, 25);

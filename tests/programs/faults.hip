@@ -47,6 +47,16 @@ void allocations() {
   }
 }
 
+// Each stream is used twice, while the last device is current.
+void streams() {
+  hipStream_t streams[40];
+  for (int i = 0; i < 40; ++i) {
+    CHECK(hipSetDevice(i % 2));
+    streams[i] = new_stream();
+  }
+  for (int i = 0; i < 80; ++i) std::putchar(hipStreamSynchronize(streams[i / 2]) == hipSuccess ? '.' : 'x');
+}
+
 void threads() {
   std::string marks[3];
   std::vector<std::thread> workers;
@@ -235,9 +245,9 @@ void million() {
 }  // namespace
 
 int main(int count, char** words) {
-  return run_scenario(
-      count, words,
-      {SCENARIO(allocations), SCENARIO(threads), SCENARIO(last_error), SCENARIO(kernel_fault), SCENARIO(graph),
-       SCENARIO(watchdog), SCENARIO(download), SCENARIO(timed), SCENARIO(wrapper), SCENARIO(retries), SCENARIO(crashes),
-       SCENARIO(falls_back), SCENARIO(owns_null), SCENARIO(leaves_daemon), SCENARIO(needs_results), SCENARIO(million)});
+  return run_scenario(count, words,
+                      {SCENARIO(allocations), SCENARIO(streams), SCENARIO(threads), SCENARIO(last_error),
+                       SCENARIO(kernel_fault), SCENARIO(graph), SCENARIO(watchdog), SCENARIO(download), SCENARIO(timed),
+                       SCENARIO(wrapper), SCENARIO(retries), SCENARIO(crashes), SCENARIO(falls_back),
+                       SCENARIO(owns_null), SCENARIO(leaves_daemon), SCENARIO(needs_results), SCENARIO(million)});
 }
