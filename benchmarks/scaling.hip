@@ -10,6 +10,13 @@
 
 #include "tests/programs/scenarios.hpp"
 
+extern "C" {
+void* __hipRegisterFatBinary(const void*);
+void __hipRegisterFunction(void*, void*, const char*, const char*, int, void*, void*, void*, void*, void*);
+void __hipRegisterVar(void*, void*, const char*, const char*, int, std::size_t, int, int);
+void __hipUnregisterFatBinary(void*);
+}
+
 extern "C" __global__ void plain(int*, int, float) {}
 
 __global__ void typed(int*, int, float) {}
@@ -336,14 +343,37 @@ void callbacks() {
   CHECK(hipDeviceSynchronize());
 }
 
-// Each is a copy of the program's own code.
+// The program's own fat binary.
+const char* own_code() {
+  static const std::string program(std::istreambuf_iterator<char>(std::ifstream("/proc/self/exe").rdbuf()), {});
+  static const char* const code = &program.at(program.find(std::string("__CLANG_OFFLOAD_") + "BUNDLE__"));
+  return code;
+}
+
+// As if the program had so many source files, each with a kernel and a variable.
+void kernels() {
+  const struct {
+    int magic = 0x48495046, version = 1;
+    const char* code = own_code();
+    void* unused = nullptr;
+  } wrapper;
+  std::vector<char> keys(static_cast<std::size_t>(count()));
+  std::vector<void*> binaries;
+  for (char& key : keys) {
+    binaries.push_back(__hipRegisterFatBinary(&wrapper));
+    __hipRegisterFunction(binaries.back(), &key, "plain", "plain", -1, nullptr, nullptr, nullptr, nullptr, nullptr);
+    __hipRegisterVar(binaries.back(), &key, "variable", "variable", 0, 1, 0, 0);
+  }
+  long zero = 0;
+  void* arguments[] = {&zero, &zero, &zero};
+  for (char& key : keys) CHECK(hipLaunchKernel(&key, 1, 64, arguments));
+  for (void* binary : binaries) __hipUnregisterFatBinary(binary);
+}
+
 void modules() {
-  std::ifstream file("/proc/self/exe");
-  const std::string program(std::istreambuf_iterator<char>(file), {});
-  const std::size_t bundle = program.find(std::string("__CLANG_OFFLOAD_") + "BUNDLE__");
   const std::vector<hipModule_t> all = many(count(), [&] {
     hipModule_t module = nullptr;
-    CHECK(hipModuleLoadData(&module, &program.at(bundle)));
+    CHECK(hipModuleLoadData(&module, own_code()));
     return module;
   });
   for (hipModule_t module : all) {
@@ -411,11 +441,12 @@ void one_call() {
 
 int main(int words_count, char** words) {
   // Leaving by exit keeps --check from calling a leak what the jobs have not released.
-  std::exit(run_scenario(words_count, words, {SCENARIO(mixed),        SCENARIO(threads),      SCENARIO(short_threads),
-                                              SCENARIO(graph_chain),  SCENARIO(graph_fan),    SCENARIO(graph_launches),
-                                              SCENARIO(graph_nodes),  SCENARIO(graph_memory), SCENARIO(rows),
-                                              SCENARIO(host_rows),    SCENARIO(pool_blocks),  SCENARIO(mappings),
-                                              SCENARIO(host_buffers), SCENARIO(small_copies), SCENARIO(streams),
-                                              SCENARIO(events),       SCENARIO(callbacks),    SCENARIO(modules),
-                                              SCENARIO(devices),      SCENARIO(sites),        SCENARIO(one_call)}));
+  std::exit(
+      run_scenario(words_count, words,
+                   {SCENARIO(mixed),        SCENARIO(threads),        SCENARIO(short_threads), SCENARIO(graph_chain),
+                    SCENARIO(graph_fan),    SCENARIO(graph_launches), SCENARIO(graph_nodes),   SCENARIO(graph_memory),
+                    SCENARIO(rows),         SCENARIO(host_rows),      SCENARIO(pool_blocks),   SCENARIO(mappings),
+                    SCENARIO(host_buffers), SCENARIO(small_copies),   SCENARIO(streams),       SCENARIO(events),
+                    SCENARIO(callbacks),    SCENARIO(kernels),        SCENARIO(modules),       SCENARIO(devices),
+                    SCENARIO(sites),        SCENARIO(one_call)}));
 }

@@ -41,6 +41,7 @@ JOBS = [
     ("Streams in a chain", "streams chained", 200),
     ("Events", "events", 20_000),
     ("Callbacks", "callbacks", 5000),
+    ("Fat binaries with a kernel and a variable", "kernels", 2000),
     ("Modules", "modules", 1000),
     ("Steps round eight devices", "devices", 20_000),
 ]

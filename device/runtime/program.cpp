@@ -15,6 +15,7 @@ void Program::register_function(Module& module, Address host_key, std::string_vi
 void Program::register_symbol(Module& module, Address host_key, std::string_view name, std::uint64_t size) {
   const auto [entry, is_new] = symbols_by_key_.try_emplace(host_key);
   if (!is_new) return;
+  module.symbol_keys.push_back(host_key);
   entry->second = &module.symbols.emplace(name, Symbol{&module, std::string(name), size, host_key}).first->second;
 }
 
@@ -28,7 +29,7 @@ void Program::remove(Module& module) {
     functions_by_key_.erase(function.host_key);
     functions_by_handle_.erase(function.handle);
   }
-  std::erase_if(symbols_by_key_, [&](const auto& entry) { return entry.second->module == &module; });
+  for (const Address key : module.symbol_keys) symbols_by_key_.erase(key);
   generation_.fetch_add(1, std::memory_order_release);
   modules.remove(module.handle);
 }

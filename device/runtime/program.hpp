@@ -45,6 +45,7 @@ struct Module {
   std::unique_ptr<CodeObject> code;  // Null if there is none for the device.
   std::multimap<std::string_view, Function> functions;
   std::map<std::string, Symbol, std::less<>> symbols;
+  std::vector<Address> symbol_keys;
   std::map<std::string, TextureReference> texture_references;  // Those that hipModuleGetTexRef has handed out.
 };
 
