@@ -35,6 +35,23 @@ struct Array3DDescriptor {
   std::uint32_t Flags;
 };
 
+// hipArray and hipMipmappedArray, which HIP 5's headers spell out. The last member of each came after 5.2.
+struct PublicArray {
+  Address data;
+  ChannelFormat desc;
+  std::uint32_t type, width, height, depth;
+  ArrayFormat format;
+  bool isDrv;
+  std::uint32_t textureType, flags;
+};
+
+struct PublicMipmappedArray {
+  Address data;
+  ChannelFormat desc;
+  std::uint32_t type, width, height, depth, min_mipmap_level, max_mipmap_level, flags;
+  ArrayFormat format;
+};
+
 enum class ResourceType : std::int32_t { array, mipmap, linear, pitched };
 
 template <class Format>

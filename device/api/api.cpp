@@ -37,11 +37,10 @@ constexpr Api with_derived_facts(Api api) {
 }
 
 // "v4_2" is hip_4.2, and so on; "none" is no version.
-template <int Major, int Minor>
-constexpr char kNodeName[] = {'h', 'i', 'p', '_', '0' + Major, '.', '0' + Minor, 0};
 #define HIPTAPE_NODE(major, minor) \
-  [[maybe_unused]] constexpr std::string_view v##major##_##minor = kNodeName<major, minor>;
+  [[maybe_unused]] constexpr std::string_view v##major##_##minor = "hip_" #major "." #minor;
 #include "device/api/nodes.inc"
+constexpr std::string_view profiler_ext = "hip_profiler_ext";
 constexpr std::string_view none, unexported;
 constexpr auto from_6 = [](std::string_view node) { return node; };
 constexpr auto until_5 = from_6, until_6 = from_6;
@@ -96,6 +95,7 @@ std::string_view name_of(Family family) {
 
 Word Field::read(const std::byte* element) const {
   if (tag >= 0 && load<std::int32_t>(element) != tag) return 0;
+  if (derive != nullptr) return derive(element);
   const std::byte* place = element + offset;
   switch (size) {
     case 1: return load<std::uint8_t>(place);

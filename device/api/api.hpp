@@ -47,6 +47,8 @@ struct Field {
   std::span<const Enumerator> enumerators = {};
   std::int16_t tag = -1;   // For a member of a union: the element's first word when the union holds it.
   bool is_result = false;  // The call writes it into a struct that it otherwise only reads.
+  // For a value that no one member holds, in a struct that the call only reads.
+  Word (*derive)(const std::byte* element) = nullptr;
 
   // Its value in `element`, widened to a word. 0 if the element's union holds another member.
   Word read(const std::byte* element) const;

@@ -1,4 +1,5 @@
 // The symbol version nodes of libamdhip64, oldest first: HIPTAPE_NODE(major, minor).
+// HIP 7 has hip_profiler_ext besides.
 HIPTAPE_NODE(4, 2)
 HIPTAPE_NODE(4, 3)
 HIPTAPE_NODE(4, 4)
@@ -16,4 +17,9 @@ HIPTAPE_NODE(6, 4)
 HIPTAPE_NODE(6, 5)
 HIPTAPE_NODE(7, 1)
 HIPTAPE_NODE(7, 2)
+HIPTAPE_NODE(7, 14)
+HIPTAPE_NODE(7, 15)
+HIPTAPE_NODE(7, 16)
+HIPTAPE_NODE(7, 17)
+HIPTAPE_NODE(7, 18)
 #undef HIPTAPE_NODE

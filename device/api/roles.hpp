@@ -202,16 +202,15 @@ struct hipPitchedPtr : Struct<PitchedPointer> {
       HIPTAPE_FIELD(ptr, Pointer), HIPTAPE_FIELD(pitch, Size), HIPTAPE_FIELD(xsize, Size), HIPTAPE_FIELD(ysize, Size)};
 };
 
-#define HIPTAPE_SIDE_FIELDS(side) \
+#define HIPTAPE_PITCHED_SIDE_FIELDS(side) \
   HIPTAPE_FIELD(side##Array, Object), HIPTAPE_FIELD(side##Pos.x, Size), HIPTAPE_FIELD(side##Pos.y, Size), \
   HIPTAPE_FIELD(side##Pos.z, Size), HIPTAPE_FIELD(side##Ptr.ptr, Pointer), HIPTAPE_FIELD(side##Ptr.pitch, Size), \
   HIPTAPE_FIELD(side##Ptr.xsize, Size), HIPTAPE_FIELD(side##Ptr.ysize, Size)
 struct hipMemcpy3DParms : Struct<Memcpy3DParams> {
   static constexpr Field fields[] = {
-      HIPTAPE_SIDE_FIELDS(src), HIPTAPE_SIDE_FIELDS(dst), HIPTAPE_FIELD(extent.width, Size),
+      HIPTAPE_PITCHED_SIDE_FIELDS(src), HIPTAPE_PITCHED_SIDE_FIELDS(dst), HIPTAPE_FIELD(extent.width, Size),
       HIPTAPE_FIELD(extent.height, Size), HIPTAPE_FIELD(extent.depth, Size), HIPTAPE_FIELD(kind, hipMemcpyKind)};
 };
-#undef HIPTAPE_SIDE_FIELDS
 
 struct hipPointerAttribute_t : Struct<PointerAttributes> {
   static constexpr Field fields[] = {
@@ -288,6 +287,7 @@ inline std::size_t device_attribute_ints(const Call& call) {
 }  // namespace hiptape::role
 
 #include "device/api/graph_roles.hpp"
+#include "device/api/late_roles.hpp"
 
 // HIPTAPE_EACH(F, (name, Role), ...) gives F(name, Role), ... The role comes last because it may hold commas.
 #define HIPTAPE_EACH(F, ...) __VA_OPT__(HIPTAPE_RESCAN(HIPTAPE_EACH_STEP(F, __VA_ARGS__)))

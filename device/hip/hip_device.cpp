@@ -1,5 +1,6 @@
 #include "device/hip/hip_device.hpp"
 
+#include "device/hip/skipped_nodes.hpp"
 #include "device/host.hpp"
 #include "device/support/format.hpp"
 
@@ -119,7 +120,9 @@ bool HipDevice::is_faulted() {
 void HipDevice::forward(Call& call) {
   const Api& api = call.api;
   if (api.is(trait::Unlocked) || api.is(trait::Constant)) return hip_.forward(call);
-  if (!model_.options.skipped_kernels.empty() && api.family == Family::launch && skip_launch(call)) return;
+  if (!model_.options.skipped_kernels.empty()) {
+    if ((api.family == Family::launch && skip_launch(call)) || (api.family == Family::graph && skip_node(call))) return;
+  }
 
   // The model needs the handles and addresses that the real runtime makes. In all else it goes first: it must have
   // seen work before that starts, and have let go of an address before another thread can be given it.
@@ -149,10 +152,9 @@ Error HipDevice::follow(Call& call) {
 
 // The launch's events are still recorded, so that a timer around it works.
 bool HipDevice::skip_launch(Call& call) {
-  if (call.api.params.empty()) return false;
-  const Kind kind = call.api.params[0].fields[0].kind;
-  if (kind != Kind::kernel && kind != Kind::function) return false;
-  const Function* function = model_.find_function(*call.thread, kind, call.args[0]);
+  const Kind kind = call.find(Kind::kernel) >= 0 ? Kind::kernel : Kind::function;
+  if (call.find(kind) < 0) return false;
+  const Function* function = model_.find_function(*call.thread, kind, call.args[call.find(kind)]);
   if (function == nullptr || !function->skipped) return false;
   call.fail(follow(call));
   for (std::size_t i = 0; i < call.api.params.size() && call.error() == Error::Success; ++i) {
@@ -162,6 +164,22 @@ bool HipDevice::skip_launch(Call& call) {
     hip_.forward(record);
     call.result = record.result;
   }
+  return true;
+}
+
+// The real graph has an empty node in the place of a skipped kernel's, and the model answers for that.
+bool HipDevice::skip_node(Call& call) {
+  const SkippedNode use = skipped_node_in(model_, call);
+  if (use == SkippedNode::addressed) model_.call(call);
+  if (use != SkippedNode::added) return use == SkippedNode::addressed;
+  Call empty{.api = api_at(ApiIndex::hipGraphAddEmptyNode), .args = call.args};
+  hip_.forward(empty);
+  call.result = empty.result;
+  if (call.error() != Error::Success) return true;
+  call.fail(follow(call));
+  if (call.error() == Error::Success) return true;
+  Call undo{.api = api_at(ApiIndex::hipGraphDestroyNode), .args = pointer_to<Word>(call.args[0])};
+  hip_.forward(undo);
   return true;
 }
 

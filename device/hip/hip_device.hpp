@@ -26,6 +26,7 @@ class HipDevice final : public Device {
   void call_smi(Call& call);
   bool is_faulted();
   bool skip_launch(Call& call);
+  bool skip_node(Call& call);
   Error follow(Call& call);
 
   RealLibrary hip_;

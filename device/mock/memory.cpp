@@ -1,8 +1,8 @@
 #include "device/mock/memory.hpp"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
+#include "device/mock/shared_pages.hpp"
 #include "device/mock/sparse_bytes.hpp"
 #include "device/runtime/address_map.hpp"
 #include "device/runtime/pools.hpp"
@@ -13,6 +13,8 @@ namespace {
 struct Contents : Attachment {
   explicit Contents(std::uint64_t size) : bytes(size) {}
   SparseBytes bytes;
+  std::shared_ptr<SharedPages> shared;  // In their place, once another process may have them.
+  bool is_imported = false;
 };
 
 // Marks device memory that the host can touch, and that so lies at its own address.
@@ -23,10 +25,11 @@ const std::shared_ptr<Attachment>& mapped_tag() {
   return tag;
 }
 
-struct SharedPages : Attachment {
-  explicit SharedPages(void* first) : start(first) {}
-  void* start;
-};
+const Contents* shared_contents(const Allocation& allocation) {
+  if (!allocation.native || allocation.native == mapped_tag()) return nullptr;
+  const Contents& contents = attached<Contents>(allocation.native);
+  return contents.shared ? &contents : nullptr;
+}
 
 // One side of a transfer, free of its Allocation. Without contents, the place's address is a host pointer.
 struct Side {
@@ -37,9 +40,12 @@ struct Side {
     place.address = of.offset();
   }
 
+  // Contents may come to be shared while a transfer waits its turn, so these are asked only when it runs.
+  bool is_sparse() const { return contents && !contents->shared; }
   // Null unless the range is plain bytes in one piece.
   std::byte* bytes(Address address, std::uint64_t size) const {
-    return contents ? contents->bytes.resident(address, size) : pointer_to(address);
+    if (is_sparse()) return contents->bytes.resident(address, size);
+    return contents ? &contents->shared->bytes()[address] : pointer_to(address);
   }
 
   Place place;
@@ -52,9 +58,9 @@ void copy_rows(const Side& to, const Side& from, const Extent& extent) {
     const std::byte* from_bytes = from.bytes(source, size);
     if (to_bytes != nullptr && from_bytes != nullptr) {
       std::memmove(to_bytes, from_bytes, size);
-    } else if (to.contents && from.contents) {
+    } else if (to.is_sparse() && from.is_sparse()) {
       to.contents->bytes.copy(target, from.contents->bytes, source, size);
-    } else if (to.contents) {
+    } else if (to.is_sparse()) {
       to.contents->bytes.write(target, {from_bytes, size});
     } else {
       from.contents->bytes.read(source, {to_bytes, size});
@@ -64,12 +70,18 @@ void copy_rows(const Side& to, const Side& from, const Extent& extent) {
 
 void fill_rows(const Side& to, const Extent& extent, std::uint32_t pattern) {
   for_each_row(to.place, extent, [&](Address target, std::uint64_t size) {
+    if (pattern == 0 && to.contents && !to.is_sparse()) return SharedPages::clear({to.bytes(target, size), size});
     if (std::byte* bytes = to.bytes(target, size)) return fill_with_pattern({bytes, size}, pattern);
     to.contents->bytes.fill(target, size, pattern);
   });
 }
 
 std::uint64_t footprint(const Allocation& allocation) { return round_up(allocation.size, kPageSize); }
+
+// A shared block's last page has to go too, and must not be cleared.
+std::uint64_t size_to_close(const Allocation& allocation) {
+  return shared_contents(allocation) != nullptr ? footprint(allocation) : allocation.size;
+}
 
 }  // namespace
 
@@ -87,7 +99,8 @@ bool MockMemory::is_mapped(const Allocation& allocation) const {
 
 // Managed memory may be oversubscribed, so it has no budget.
 MockMemory::Budget* MockMemory::budget_of(const Allocation& allocation) {
-  if (allocation.reservation) return nullptr;
+  const Contents* shared = shared_contents(allocation);
+  if (allocation.reservation || (shared != nullptr && shared->is_imported)) return nullptr;
   if (allocation.kind == MemoryKind::pinned) return &pinned_;
   return allocation.kind == MemoryKind::device ? &devices_[static_cast<std::size_t>(allocation.device)] : nullptr;
 }
@@ -107,7 +120,7 @@ Error MockMemory::allocate(Allocation& allocation, bool check_capacity) {
       (mapped && !allocation.reservation && !Pages::open(allocation.address, allocation.size))) {
     return Error::OutOfMemory;
   }
-  if (mapped) allocation.native = mapped_tag();
+  if (mapped && !allocation.native) allocation.native = mapped_tag();
   if (budget != nullptr) budget->used += footprint(allocation);
   return Error::Success;
 }
@@ -115,12 +128,12 @@ Error MockMemory::allocate(Allocation& allocation, bool check_capacity) {
 void MockMemory::release(Allocation& allocation) {
   if (allocation.kind == MemoryKind::registered) return;
   if (Budget* budget = budget_of(allocation)) budget->used -= footprint(allocation);
-  if (is_mapped(allocation)) Pages::close(allocation.address, allocation.size);
+  if (is_mapped(allocation)) Pages::close(allocation.address, size_to_close(allocation));
 }
 
 std::function<void()> MockMemory::release_later(const Allocation& allocation) {
   if (Budget* budget = budget_of(allocation)) budget->used -= footprint(allocation);
-  return [mapped = is_mapped(allocation), address = allocation.address, size = allocation.size] {
+  return [mapped = is_mapped(allocation), address = allocation.address, size = size_to_close(allocation)] {
     if (mapped) Pages::close(address, size);
   };
 }
@@ -128,22 +141,67 @@ std::function<void()> MockMemory::release_later(const Allocation& allocation) {
 Error MockMemory::create(PhysicalMemory& memory, bool check_capacity) {
   Budget& budget = devices_[static_cast<std::size_t>(memory.device)];
   if (check_capacity && !fits(budget.used, memory.size, budget.total)) return Error::OutOfMemory;
-  void* start = mmap(nullptr, memory.size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (start == MAP_FAILED) return Error::OutOfMemory;
-  memory.native = std::make_shared<SharedPages>(start);
+  memory.native = SharedPages::anonymous(memory.size);
+  if (!memory.native) return Error::OutOfMemory;
   budget.used += memory.size;
   return Error::Success;
 }
 
 void MockMemory::release(PhysicalMemory& memory) {
-  devices_[static_cast<std::size_t>(memory.device)].used -= memory.size;
-  munmap(attached<SharedPages>(memory.native).start, memory.size);
+  if (!memory.is_imported) devices_[static_cast<std::size_t>(memory.device)].used -= memory.size;
+  memory.native.reset();
 }
 
-// With an old size of 0, mremap makes another view of shared pages.
 bool MockMemory::map(const PhysicalMemory& memory, Address address, std::uint64_t size) {
-  void* start = attached<SharedPages>(memory.native).start;
-  return mremap(start, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, pointer_to<void>(address)) != MAP_FAILED;
+  return attached<SharedPages>(memory.native).show_at(address, size);
+}
+
+Error MockMemory::share(Allocation& allocation, SharedName& name) const {
+  if (shared_contents(allocation) == nullptr) {
+    const std::shared_ptr<SharedPages> pages = SharedPages::named(footprint(allocation));
+    if (!pages) return Error::OutOfMemory;
+    if (is_mapped(allocation)) {
+      pages->take({pointer_to(allocation.address), allocation.size});
+      if (!pages->show_at(allocation.address, footprint(allocation))) return Error::OutOfMemory;
+      allocation.native.reset();
+    }
+    const Side side({&allocation, allocation.address});
+    side.contents->bytes.move_to(pages->bytes());
+    side.contents->shared = pages;
+  }
+  name = shared_contents(allocation)->shared->name();
+  return Error::Success;
+}
+
+Error MockMemory::attach(Allocation& allocation, const SharedName& name) {
+  const auto contents = std::make_shared<Contents>(allocation.size);
+  contents->shared = SharedPages::find(name);
+  contents->is_imported = true;
+  if (!contents->shared || contents->shared->bytes().size() != footprint(allocation)) return Error::NotFound;
+  allocation.native = contents;
+  HIPTAPE_TRY(allocate(allocation, false));
+  const bool is_ready = !is_mapped(allocation) || contents->shared->show_at(allocation.address, footprint(allocation));
+  return is_ready ? Error::Success : Error::OutOfMemory;
+}
+
+// The memory moves to a file only now, since a file for each would use up the program's descriptors.
+Error MockMemory::share(PhysicalMemory& memory, int& descriptor) {
+  if (const auto& own = attached<SharedPages>(memory.native); !own.has_file()) {
+    const std::shared_ptr<SharedPages> pages = SharedPages::in_file(memory.size);
+    if (!pages) return Error::OutOfMemory;
+    pages->take(own.bytes());
+    memory.native = pages;
+  }
+  descriptor = attached<SharedPages>(memory.native).new_descriptor();
+  return descriptor >= 0 ? Error::Success : Error::OutOfMemory;
+}
+
+Error MockMemory::attach(PhysicalMemory& memory, int descriptor) {
+  const std::shared_ptr<SharedPages> pages = SharedPages::of_file(descriptor);
+  if (!pages) return Error::InvalidValue;
+  memory.size = pages->bytes().size();
+  memory.native = pages;
+  return Error::Success;
 }
 
 MemoryInfo MockMemory::info(int device) const {

@@ -26,6 +26,12 @@ class MockMemory {
   void release(PhysicalMemory& memory);
   static bool map(const PhysicalMemory& memory, Address address, std::uint64_t size);
 
+  // As the Engine's. Shared device memory takes RAM wherever it is touched.
+  Error share(Allocation& allocation, SharedName& name) const;
+  Error attach(Allocation& allocation, const SharedName& name);
+  static Error share(PhysicalMemory& memory, int& descriptor);
+  static Error attach(PhysicalMemory& memory, int descriptor);
+
   MemoryInfo info(int device) const;
 
   // Does the work now.

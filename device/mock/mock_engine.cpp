@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "device/mock/shared_event.hpp"
 #include "device/runtime/runtime.hpp"
 #include "device/runtime/signals.hpp"
 
@@ -26,6 +27,7 @@ struct MockStream : Attachment {
 
 struct MockEvent : Attachment {
   Timeline::Marker marker;
+  std::optional<SharedEvent> shared;
   Nanoseconds dormant_work = 0;
 };
 
@@ -111,6 +113,33 @@ Error MockEngine::open(Stream& stream) {
 Error MockEngine::open(Event& event) {
   event.native = std::make_shared<MockEvent>();
   return Error::Success;
+}
+
+Error MockEngine::share(Event& event, SharedName& name) {
+  auto& native = attached<MockEvent>(event.native);
+  if (!native.shared) {
+    const std::shared_ptr<SharedPages> pages = SharedPages::named(SharedEvent::kSize);
+    if (!pages) return Error::OutOfMemory;
+    native.shared.emplace(pages);
+    if (native.marker.queue) native.shared->announce(timeline(), native.marker);
+  }
+  name = native.shared->name();
+  return Error::Success;
+}
+
+Error MockEngine::attach(Event& event, const SharedName& name) {
+  const std::shared_ptr<SharedPages> pages = SharedPages::find(name);
+  if (!pages) return Error::NotFound;
+  attached<MockEvent>(event.native).shared.emplace(pages);
+  return pages->is_from_this_process() ? Error::InvalidContext : Error::Success;
+}
+
+// An event of several processes may have been recorded by another, or by none.
+const Timeline::Marker& MockEngine::latest_marker(const Event& event) {
+  auto& native = attached<MockEvent>(event.native);
+  if (native.shared) native.shared->catch_up(timeline(), native.marker);
+  if (!native.marker.queue) native.marker.queue = std::make_shared<Timeline::Queue>();
+  return native.marker;
 }
 
 const std::shared_ptr<Timeline::Queue>& MockEngine::busy_queue(Stream& stream) {
@@ -217,12 +246,13 @@ Error MockEngine::enqueue(Caller&, Stream& stream, const ValueWait& wait) {
 
 Error MockEngine::record(Event& event, Stream& stream) {
   marker_of(event) = timeline().mark(queue_of(stream));
+  if (auto& shared = attached<MockEvent>(event.native).shared) shared->announce(timeline(), marker_of(event));
   attached<MockEvent>(event.native).dormant_work = attached<MockStream>(stream.native).dormant_work;
   return Error::Success;
 }
 
 Error MockEngine::order_after(Stream& stream, Event& event) {
-  timeline().order_after(busy_queue(stream), marker_of(event));
+  timeline().order_after(busy_queue(stream), latest_marker(event));
   return Error::Success;
 }
 
@@ -239,7 +269,7 @@ Error MockEngine::wait(Caller& caller, Stream& stream) {
 }
 
 Error MockEngine::wait(Caller& caller, Event& event) {
-  timeline().wait(caller.lock, Timeline::Marker(marker_of(event)));
+  timeline().wait(caller.lock, Timeline::Marker(latest_marker(event)));
   return Error::Success;
 }
 
@@ -260,7 +290,9 @@ Error MockEngine::query(Stream& stream) {
   return time.poll(time.mark(queue_of(stream))) ? Error::Success : Error::NotReady;
 }
 
-Error MockEngine::query(Event& event) { return timeline().poll(marker_of(event)) ? Error::Success : Error::NotReady; }
+Error MockEngine::query(Event& event) {
+  return timeline().poll(latest_marker(event)) ? Error::Success : Error::NotReady;
+}
 
 Error MockEngine::elapsed(Event& start, Event& stop, float& milliseconds) {
   const auto time_of = [](const Event& event) {

@@ -42,6 +42,13 @@ class MockEngine final : public Engine {
   Error map(PhysicalMemory& memory, Address address, std::uint64_t size) override;
   Error unmap(PhysicalMemory& memory, Address address, std::uint64_t size) override;
 
+  Error share(Allocation& allocation, SharedName& name) override { return memory_.share(allocation, name); }
+  Error attach(Allocation& allocation, const SharedName& name) override { return memory_.attach(allocation, name); }
+  Error share(Event& event, SharedName& name) override;
+  Error attach(Event& event, const SharedName& name) override;
+  Error share(PhysicalMemory& memory, int& descriptor) override { return MockMemory::share(memory, descriptor); }
+  Error attach(PhysicalMemory& memory, int descriptor) override { return MockMemory::attach(memory, descriptor); }
+
   Error open(Stream& stream) override;
   Error open(Event& event) override;
 
@@ -72,6 +79,7 @@ class MockEngine final : public Engine {
   };
 
   Timeline& timeline();
+  const Timeline::Marker& latest_marker(const Event& event);
   const std::shared_ptr<Timeline::Queue>& busy_queue(Stream& stream);
   void drop_idle(std::vector<std::shared_ptr<Timeline::Queue>>& queues) const;
   template <class Transfer>

@@ -107,4 +107,12 @@ void SparseBytes::copy(std::uint64_t offset, const SparseBytes& source, std::uin
   end_run();
 }
 
+void SparseBytes::move_to(MutableBytes zeros) {
+  for (std::size_t index = 0; index < blocks_.size(); ++index) {
+    if (!blocks_[index].bytes && blocks_[index].pattern == 0) continue;
+    read(index * kBlockSize, zeros.subspan(index * kBlockSize, block_size(index)));
+    blocks_[index] = {};
+  }
+}
+
 }  // namespace hiptape

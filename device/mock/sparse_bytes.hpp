@@ -20,6 +20,8 @@ class SparseBytes {
   void write(std::uint64_t offset, Bytes source);
   void fill(std::uint64_t offset, std::uint64_t size, std::uint32_t pattern);
   void copy(std::uint64_t offset, const SparseBytes& source, std::uint64_t source_offset, std::uint64_t size);
+  // Moves all of it to memory that holds zeros, touching none of that needlessly.
+  void move_to(MutableBytes zeros);
 
   // The real bytes of a range, if it lies inside one block that has them; else null.
   std::byte* resident(std::uint64_t offset, std::uint64_t size) const {

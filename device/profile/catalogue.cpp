@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <climits>
 
+#include "device/api/sharing_abi.hpp"
 #include "device/support/format.hpp"
 #include "device/support/text.hpp"
 
@@ -87,6 +88,7 @@ Profile common_profile() {
   device.maxTexture3D[2] = device.maxSurface3D[2] = 8192;
   device.concurrentKernels = device.deviceOverlap = device.canMapHostMemory = device.hostRegisterSupported = 1;
   device.memoryPoolsSupported = device.streamPrioritiesSupported = device.ipcEventSupported = 1;
+  device.memoryPoolSupportedHandleTypes = kFileDescriptorHandle;
   device.managedMemory = device.concurrentManagedAccess = device.canUseHostPointerForRegisteredMem = 1;
   device.cooperativeLaunch = device.cooperativeMultiDeviceLaunch = 1;
   device.globalL1CacheSupported = device.localL1CacheSupported = device.hostNativeAtomicSupported = 1;

@@ -11,7 +11,10 @@ Address choose_address(Runtime& runtime, const Allocation& allocation, Address w
   if (wanted != 0 && fits(wanted, allocation.size, UINT64_MAX) && !runtime.memory.overlaps(wanted, allocation.size)) {
     return wanted;
   }
-  const bool paged = allocation.is_host_visible() || allocation.size >= kPageSize;
+  // What the host can touch has pages of its own, so that they can be shared with another process.
+  const Profile& device = runtime.gpu(allocation.device).profile;
+  const bool paged =
+      allocation.is_host_visible() || allocation.size >= kPageSize || device.integrated != 0 || device.isLargeBar != 0;
   return runtime.memory.propose(allocation.size, paged ? kPageSize : 256);
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "device/api/sharing_abi.hpp"
 #include "device/profile/profile.hpp"
 #include "device/runtime/objects.hpp"
 
@@ -64,6 +65,17 @@ class Engine {
   virtual Error set_access(Address /*address*/, std::uint64_t /*size*/, const AccessDescription& /*access*/) {
     return Error::Success;
   }
+
+  // Other processes. What `share` names, `attach` finds there, in place of allocate or create. A name that is not
+  // live gives NotFound, and one of the process's own InvalidContext.
+  virtual bool can_share() const { return true; }
+  virtual Error share(Allocation& /*allocation*/, SharedName& /*name*/) { return Error::Success; }
+  virtual Error attach(Allocation& /*allocation*/, const SharedName& /*name*/) { return Error::Success; }
+  virtual Error share(Event& /*event*/, SharedName& /*name*/) { return Error::Success; }
+  virtual Error attach(Event& /*event*/, const SharedName& /*name*/) { return Error::Success; }
+  // The memory's mappings have to be made again afterwards.
+  virtual Error share(PhysicalMemory& /*memory*/, int& /*descriptor*/) { return Error::Success; }
+  virtual Error attach(PhysicalMemory& /*memory*/, int /*descriptor*/) { return Error::Success; }
 
   // The engine may change `stream.cu_mask` to the one that it grants.
   virtual Error open(Stream& /*stream*/) { return Error::Success; }

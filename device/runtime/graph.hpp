@@ -28,6 +28,7 @@ struct Kernel {
   std::shared_ptr<const Arguments> arguments;
   bool cooperative = false;
   std::int32_t priority = 0;
+  KernelNodeAttribute last_attribute = {};  // The last that was set.
   AccessPolicyWindow window = {};
 };
 
@@ -36,6 +37,7 @@ struct Memcpy {
 
   Copy copy;
   Memcpy3DParams params;
+  std::shared_ptr<const DriverCopy3D> driver_params;  // If it was given in that style.
 };
 
 struct Child {

@@ -68,6 +68,7 @@ struct Stream {
   int device = 0;
   std::uint32_t flags = 0;
   int priority = 0;
+  int synchronization_policy = 1;           // A hipSynchronizationPolicy. It changes only how the host waits.
   std::vector<std::uint32_t> cu_mask = {};  // Empty: every CU. Else only bits of CUs that exist, and at least one.
   bool is_default = false;
   // For ordering against the default stream.
@@ -81,6 +82,7 @@ struct Stream {
 struct Event {
   static constexpr std::uint32_t kBlockingSync = 1;
   static constexpr std::uint32_t kDisableTiming = 2;
+  static constexpr std::uint32_t kInterprocess = 4;
 
   Handle handle = Handle::null;
   int device = 0;

@@ -26,6 +26,7 @@ struct Pool {
   std::map<int, Access> access = {};  // Of other devices.
   Usage usage = {};
   std::uint64_t waits_seen = 0;
+  std::int32_t handle_type = 0;  // As which it can be exported.
 };
 
 // The memory of an allocation node. It keeps its address for as long as a node names it or the program holds it.
@@ -44,6 +45,7 @@ struct PhysicalMemory {
   AllocationProperties properties = {};  // As the program gave them.
   std::uint64_t references = 1;          // The program's own.
   std::uint64_t mappings = 0;
+  bool is_imported = false;
   std::shared_ptr<Attachment> native = {};
 };
 
@@ -73,6 +75,13 @@ struct GraphBlocks {
   std::shared_ptr<std::set<Address>> dropped = std::make_shared<std::set<Address>>();  // Leases may outlast the rest.
 };
 
+// Another process's block, which this one has opened.
+struct Import {
+  Address address;
+  std::uint64_t serial;  // Of its allocation, which may have been freed since.
+  std::uint64_t opens;
+};
+
 struct DevicePools {
   std::shared_ptr<Pool> default_pool, current;
   Usage graph_usage;
@@ -82,6 +91,7 @@ struct Pools {
   Registry<Pool> pools;
   Registry<PhysicalMemory> physical;
   GraphBlocks graph_blocks;
+  std::map<SharedName, Import> imports;
 
   DevicePools& of(int device);
 

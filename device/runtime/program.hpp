@@ -42,6 +42,7 @@ struct Module {
   const std::byte* fat_binary = nullptr;  // Unread until a kernel or variable of it is used.
   bool read = false;
   bool lack_reported = false;
+  bool is_library = false;
   std::unique_ptr<CodeObject> code;  // Null if there is none for the device.
   std::multimap<std::string_view, Function> functions;
   std::map<std::string, Symbol, std::less<>> symbols;

@@ -43,6 +43,7 @@ Matcher::Differences Matcher::explain(const Record& recorded, const Attempt& att
 bool Matcher::compare(const Record& recorded, const Attempt& attempt, Report* report) {
   const Record& actual = attempt.record;
   if (recorded.has(Record::kPerThreadStream) != actual.has(Record::kPerThreadStream)) return false;
+  if (recorded.has(Record::kUnmodelled)) return true;  // It may lack its inputs, and replay ends there anyway.
   bool same = compare_inputs(recorded, attempt, report);
   if (same || report != nullptr) same &= compare_texts(recorded, actual, report);
   if (attempt.kernel != nullptr && (same || (report != nullptr && kernel_of(recorded) == attempt.kernel->identity))) {

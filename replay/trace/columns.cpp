@@ -96,6 +96,17 @@ bool decode_rows(schema::Records::Series::Reader series, std::span<const std::ui
   return in.was_whole();
 }
 
+// A call that was not modelled when it was recorded has no parameters. It gets zeros for those that it has now.
+std::size_t missing_words(Word head) {
+  const Api* api = find_api(Record::api_in(head));
+  return api != nullptr && Record::size_in(head) == Record::kHeaderWords ? api->words : 0;
+}
+
+void add_missing_words(Word* record, std::size_t count) {
+  std::fill_n(record + Record::kHeaderWords, count, 0);
+  record[Record::kHead] = (record[Record::kHead] + count) | Record::flag_bits(Record::kUnmodelled);
+}
+
 }  // namespace
 
 void ColumnEncoder::add(const Record& record) {
@@ -148,6 +159,7 @@ bool decode_columns(schema::Records::Reader chunk, std::size_t count, Words& rec
   for (const auto series : stored) {
     widths.push_back(Record::size_in(series.getHead()));
     if (widths.back() > std::min(Record::kMaxWords, series.getColumns().size())) return false;
+    widths.back() += missing_words(series.getHead());
   }
 
   std::vector<std::vector<std::uint32_t>> places(widths.size());
@@ -165,6 +177,9 @@ bool decode_columns(schema::Records::Reader chunk, std::size_t count, Words& rec
   for (unsigned i = 0; i < stored.size(); ++i) {
     if (places[i].empty() || places[i].size() != stored[i].getCount() || !decode_rows(stored[i], places[i], first)) {
       return false;
+    }
+    if (const std::size_t missing = missing_words(stored[i].getHead()); missing > 0) {
+      for (const std::uint32_t place : places[i]) add_missing_words(first + place, missing);
     }
   }
   Word start = 0;

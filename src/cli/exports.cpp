@@ -30,11 +30,12 @@ constexpr Row kRows[] = {
 Export describe(const Row& row) {
   const std::string_view spelling = row.node;
   if (spelling == "none") return {row.symbol, "", &api_at(row.api), 0, 0};
-  const std::string_view node = spelling.substr(spelling.find('v'), std::string_view("v4_2").size());
+  if (spelling == "profiler_ext") return {row.symbol, "hip_profiler_ext", &api_at(row.api), 7, kNewestMajor};
+  const std::string_view node = spelling.substr(0, spelling.find(')')).substr(spelling.find('v'));
   // The node hip_6.5 was first shipped in HIP 7.
   const int first = node >= "v6_5" ? 7 : node >= "v6_0" || spelling.starts_with("from_6") ? 6 : kOldestMajor;
   const int last = spelling.starts_with("until_5") ? 5 : spelling.starts_with("until_6") ? 6 : kNewestMajor;
-  return {row.symbol, formatted("hip_{}.{}", node[1], node[3]), &api_at(row.api), first, last};
+  return {row.symbol, formatted("hip_{}.{}", node[1], node.substr(3)), &api_at(row.api), first, last};
 }
 
 }  // namespace

@@ -78,6 +78,12 @@ static Result enter(ApiIndex api, bool per_thread_stream, const Args&... args) {
 #define HIPTAPE_AT_v6_5(...) HIPTAPE_FROM_7("@@hip_6.5", __VA_ARGS__)
 #define HIPTAPE_AT_v7_1(...) HIPTAPE_FROM_7("@@hip_7.1", __VA_ARGS__)
 #define HIPTAPE_AT_v7_2(...) HIPTAPE_FROM_7("@@hip_7.2", __VA_ARGS__)
+#define HIPTAPE_AT_v7_14(...) HIPTAPE_FROM_7("@@hip_7.14", __VA_ARGS__)
+#define HIPTAPE_AT_v7_15(...) HIPTAPE_FROM_7("@@hip_7.15", __VA_ARGS__)
+#define HIPTAPE_AT_v7_16(...) HIPTAPE_FROM_7("@@hip_7.16", __VA_ARGS__)
+#define HIPTAPE_AT_v7_17(...) HIPTAPE_FROM_7("@@hip_7.17", __VA_ARGS__)
+#define HIPTAPE_AT_v7_18(...) HIPTAPE_FROM_7("@@hip_7.18", __VA_ARGS__)
+#define HIPTAPE_AT_profiler_ext(...) HIPTAPE_FROM_7("@@hip_profiler_ext", __VA_ARGS__)
 
 #define HIPTAPE_PARAM_NAME(name, ...) name
 #define HIPTAPE_FUNCTION(version, api, symbol, per_thread_stream, Type, ...)                                           \

@@ -6,8 +6,16 @@ add_custom_command(
   VERBATIM)
 hiptape_hip_objects(fixtures api SOURCES fixtures.hip OPTIONS ${HIPTAPE_WARNINGS})
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_executable(api_tests ${sources} ${fixtures} ${module})
-target_compile_definitions(api_tests PRIVATE HIPTAPE_FIXTURE_MODULE="${module}")
-target_link_libraries(api_tests PRIVATE hiptape-hip6 hiptape-smi hiptape_base GTest::gtest_main)
-set_target_properties(api_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROGRAMS})
+add_custom_target(api_fixtures DEPENDS ${fixtures} ${module})
+
+function(add_api_tests name stand_in pattern)
+  file(GLOB sources CONFIGURE_DEPENDS ${pattern})
+  add_executable(${name} ${sources} ${fixtures})
+  add_dependencies(${name} api_fixtures)
+  target_compile_definitions(${name} PRIVATE HIPTAPE_FIXTURE_MODULE="${module}")
+  target_link_libraries(${name} PRIVATE ${stand_in} hiptape-smi hiptape_base GTest::gtest_main)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROGRAMS})
+endfunction()
+
+add_api_tests(api_tests hiptape-hip6 *.cpp)
+add_api_tests(api_tests_7 hiptape-hip7 hip7/*.cpp)

@@ -63,6 +63,7 @@ TEST_F(Devices, KeepSettingsUntilReset) {
   EXPECT_EQ(hipDeviceSetCacheConfig(1), Success);
   EXPECT_EQ(made(hipDeviceGetCacheConfig), 0);
   EXPECT_EQ(hipDeviceSetSharedMemConfig(3), InvalidValue);
+  EXPECT_EQ(hipDeviceSetSharedMemConfig(2), Success);
   EXPECT_EQ(made(hipDeviceGetSharedMemConfig), 1);
 
   const Address memory = device_memory(8);
@@ -117,6 +118,8 @@ TEST_F(LastError, IsReadOnceAndOverwrittenByAnyCall) {
   EXPECT_EQ(hipExtGetLastError(), InvalidDevice);
   EXPECT_EQ(hipSetDevice(-1), InvalidDevice);
   EXPECT_EQ(hipSetDevice(0), Success);
+  EXPECT_EQ(hipPeekAtLastError(), Success);
+  EXPECT_EQ(hipExtGetLastError(), Success);
   EXPECT_EQ(hipGetLastError(), Success);
 }
 
@@ -126,6 +129,8 @@ TEST_F(LastError, HasWords) {
   EXPECT_STREQ(hipGetErrorName(Error{12345}), "hipErrorUnknown");
   EXPECT_EQ(hipDrvGetErrorName(NotReady, &text), Success);
   EXPECT_STREQ(text, "hipErrorNotReady");
+  EXPECT_EQ(hipDrvGetErrorString(OutOfMemory, &text), Success);
+  EXPECT_STREQ(text, "out of memory");
   EXPECT_EQ(hipDrvGetErrorString(Error{12345}, &text), InvalidValue);
   EXPECT_STREQ(text, "unknown error");
 }

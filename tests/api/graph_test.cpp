@@ -1,272 +1,10 @@
-// Stream capture and graphs.
+// Graphs that the program builds itself.
 #include <fstream>
-#include <thread>
 
-#include "tests/api/hip.hpp"
+#include "tests/api/graphs.hpp"
 
 namespace hiptape::test {
 namespace {
-
-using Handles = std::vector<Handle>;
-using Ints = std::vector<int>;
-
-void count_up(void* counter) { ++*static_cast<int*>(counter); }
-
-class GraphTest : public HipTest {
- protected:
-  static Handle new_graph() { return made<Handle>(hipGraphCreate, 0U); }
-  static Handle instantiate(Handle from, Word flags = 0) {
-    return made<Handle>(hipGraphInstantiateWithFlags, from, flags);
-  }
-  static int type_of(Handle node) {
-    int type = -1;
-    EXPECT_EQ(hipGraphNodeGetType(node, &type), Success);
-    return type;
-  }
-
-  template <class Adder, class... Args>
-  Handle add(Adder adder, const Handles& after, Args... args) const {
-    return made<Handle>(adder, graph, after.data(), after.size(), args...);
-  }
-
-  // Why the node is refused.
-  template <class Adder, class... Args>
-  Error try_add(Adder adder, Args... args) const {
-    Handle node{};
-    return adder(&node, graph, nullptr, 0, args...);
-  }
-
-  static Handles listed(Error (*lister)(Handle, Handle*, std::uint64_t*), Handle owner) {
-    std::uint64_t count = 0;
-    EXPECT_EQ(lister(owner, nullptr, &count), Success);
-    Handles nodes(count);
-    EXPECT_EQ(lister(owner, nodes.data(), &count), Success);
-    return nodes;
-  }
-
-  void launch(Handle executable) const {
-    EXPECT_EQ(hipGraphLaunch(executable, stream), Success);
-    EXPECT_EQ(hipStreamSynchronize(stream), Success);
-  }
-
-  // What `memory` holds after a launch.
-  Ints after(Handle executable) const {
-    launch(executable);
-    return download(memory, 2);
-  }
-
-  float milliseconds_of(Handle executable) const {
-    const Handle start = new_event();
-    const Handle stop = new_event();
-    EXPECT_EQ(hipEventRecord(start, stream), Success);
-    EXPECT_EQ(hipGraphLaunch(executable, stream), Success);
-    EXPECT_EQ(hipEventRecord(stop, stream), Success);
-    EXPECT_EQ(hipEventSynchronize(stop), Success);
-    return made<float>(hipEventElapsedTime, start, stop);
-  }
-
-  MemsetParams fill_with(std::uint32_t value) const { return {memory, 4, 1, 0, value, 2}; }
-
-  void begin(CaptureMode mode = CaptureMode::global) const { EXPECT_EQ(hipStreamBeginCapture(stream, mode), Success); }
-
-  Handle end(Error expected = Success) const {
-    Handle captured = kUnknownHandle;
-    EXPECT_EQ(hipStreamEndCapture(stream, &captured), expected);
-    EXPECT_EQ(captured == Handle::null, expected != Success);
-    return captured;
-  }
-
-  static CaptureStatus status_of(Handle of) {
-    CaptureStatus status{};
-    EXPECT_EQ(hipStreamIsCapturing(of, &status), Success);
-    return status;
-  }
-
-  static void order(Handle later, Handle earlier) {
-    const Handle event = new_event();
-    EXPECT_EQ(hipEventRecord(event, earlier), Success);
-    EXPECT_EQ(hipStreamWaitEvent(later, event, 0), Success);
-  }
-
-  const Handle stream = new_stream();
-  const Handle graph = new_graph();
-  const Address memory = device_memory(8);
-  const KernelNodeParams slow{{}, nullptr, slow_kernel(), {}, nullptr, 0};
-};
-
-using CaptureTest = GraphTest;
-
-TEST_F(CaptureTest, WorkRunsAtEachLaunchWithTheDataOfThatTime) {
-  int* source = pinned_memory(2);
-  Ints result(2);
-  int calls = 0;
-  begin();
-  EXPECT_EQ(hipMemcpyAsync(memory, address_of(source), 8, host_to_device, stream), Success);
-  EXPECT_EQ(hipMemsetD32Async(memory + 4, 9, 1, stream), Success);
-  EXPECT_EQ(hipMemcpyAsync(address_of(result.data()), memory, 8, device_to_host, stream), Success);
-  EXPECT_EQ(hipLaunchHostFunc(stream, count_up, &calls), Success);
-  const Handle executable = instantiate(end());
-  EXPECT_EQ(hipDeviceSynchronize(), Success);
-  EXPECT_EQ(result, (Ints{0, 0}));
-  for (const int round : {1, 2}) {
-    source[0] = round;
-    launch(executable);
-    EXPECT_EQ(result, (Ints{round, 9}));
-    EXPECT_EQ(calls, round);
-  }
-}
-
-TEST_F(CaptureTest, ACopyReadsWhatEarlierNodesLeftInPageableMemory) {
-  Ints staging(2);
-  begin();
-  EXPECT_EQ(hipLaunchHostFunc(stream, count_up, staging.data()), Success);
-  EXPECT_EQ(hipMemcpyAsync(memory, address_of(staging.data()), 4, host_to_device, stream), Success);
-  EXPECT_EQ(hipMemcpyAsync(address_of(&staging[1]), memory, 4, device_to_host, stream), Success);
-  EXPECT_EQ(hipMemcpyAsync(memory + 4, address_of(&staging[1]), 4, host_to_device, stream), Success);
-  const Handle executable = instantiate(end());
-  EXPECT_EQ(after(executable), (Ints{1, 1}));
-  EXPECT_EQ(after(executable), (Ints{2, 2}));
-}
-
-TEST_F(CaptureTest, ForkedBranchesRunSideBySide) {
-  const Handle other = new_stream();
-  begin();
-  order(other, stream);
-  EXPECT_EQ(status_of(other), CaptureStatus::active);
-  occupy(stream);
-  occupy(other);
-  order(stream, other);
-  occupy(stream);
-  Handle captured{};
-  EXPECT_EQ(hipStreamEndCapture(other, &captured), StreamCaptureUnmatched);
-  captured = end();
-  EXPECT_EQ(status_of(other), CaptureStatus::none);
-  const Handles nodes = listed(hipGraphGetNodes, captured);
-  ASSERT_EQ(nodes.size(), 3U);
-  EXPECT_EQ(listed(hipGraphNodeGetDependencies, nodes[2]), (Handles{nodes[0], nodes[1]}));
-  EXPECT_NEAR(milliseconds_of(instantiate(captured)), 20, 0.1);
-}
-
-TEST_F(CaptureTest, AnOpenForkIsRefused) {
-  const Handle other = new_stream();
-  begin();
-  order(other, stream);
-  occupy(other);
-  end(StreamCaptureUnjoined);
-}
-
-TEST_F(CaptureTest, ChecksItsArguments) {
-  Handle captured{};
-  CaptureStatus status{};
-  EXPECT_EQ(hipStreamBeginCapture(kUnknownHandle, CaptureMode::global), ContextIsDestroyed);
-  EXPECT_EQ(hipStreamBeginCapture(kNoStream, CaptureMode::global), StreamCaptureUnsupported);
-  EXPECT_EQ(hipStreamBeginCapture(stream, CaptureMode{3}), InvalidValue);
-  EXPECT_EQ(hipStreamEndCapture(stream, nullptr), InvalidValue);
-  EXPECT_EQ(hipStreamEndCapture(stream, &captured), IllegalState);
-  EXPECT_EQ(hipStreamIsCapturing(stream, nullptr), InvalidValue);
-  EXPECT_EQ(hipStreamUpdateCaptureDependencies(stream, nullptr, 0, 0), IllegalState);
-  begin();
-  EXPECT_EQ(hipStreamBeginCapture(stream, CaptureMode::global), IllegalState);
-  EXPECT_EQ(hipStreamIsCapturing(kNoStream, &status), StreamCaptureImplicit);
-  std::thread([&] { EXPECT_EQ(hipStreamEndCapture(stream, &captured), StreamCaptureWrongThread); }).join();
-  end();
-}
-
-TEST_F(CaptureTest, ForbiddenCallsInvalidateIt) {
-  const Handle event = new_event();
-  Address pointer = 0;
-  const auto expect_spoilt = [&](const std::function<Error()>& call, Error refusal) {
-    begin();
-    EXPECT_EQ(hipEventRecord(event, stream), Success);
-    EXPECT_EQ(call(), refusal);
-    EXPECT_EQ(status_of(stream), CaptureStatus::invalidated);
-    EXPECT_EQ(hipMemsetAsync(memory, 0, 8, stream), StreamCaptureInvalidated);
-    end(StreamCaptureInvalidated);
-  };
-  expect_spoilt([&] { return hipMalloc(&pointer, 8); }, StreamCaptureUnsupported);
-  expect_spoilt([&] { return hipFree(memory); }, StreamCaptureUnsupported);
-  expect_spoilt([&] { return hipMemset(memory, 0, 8); }, StreamCaptureImplicit);
-  expect_spoilt([&] { return hipStreamSynchronize(stream); }, StreamCaptureUnsupported);
-  expect_spoilt([&] { return hipStreamQuery(kNoStream); }, StreamCaptureUnsupported);
-  expect_spoilt([&] { return hipEventQuery(event); }, CapturedEvent);
-  expect_spoilt(hipDeviceSynchronize, StreamCaptureUnsupported);
-  EXPECT_EQ(hipFree(memory), Success);
-}
-
-TEST_F(CaptureTest, TheModesDecideWhoMayAllocate) {
-  Address pointer = 0;
-  const auto allocate_elsewhere = [&](Error expected) {
-    std::thread([&] { EXPECT_EQ(hipMalloc(&pointer, 8), expected); }).join();
-  };
-  begin(CaptureMode::per_thread);
-  allocate_elsewhere(Success);
-  CaptureMode mode = CaptureMode::relaxed;
-  EXPECT_EQ(hipThreadExchangeStreamCaptureMode(&mode), Success);
-  EXPECT_EQ(mode, CaptureMode::global);
-  EXPECT_EQ(hipMalloc(&pointer, 8), Success);
-  EXPECT_EQ(hipThreadExchangeStreamCaptureMode(&mode), Success);
-  EXPECT_EQ(mode, CaptureMode::relaxed);
-  end();
-  begin(CaptureMode::relaxed);
-  EXPECT_EQ(hipMalloc(&pointer, 8), Success);
-  end();
-  begin();
-  allocate_elsewhere(StreamCaptureUnsupported);
-  end(StreamCaptureInvalidated);
-}
-
-TEST_F(CaptureTest, AProgramCanSpliceInNodes) {
-  const Handle first = add(hipGraphAddEmptyNode, {});
-  EXPECT_EQ(hipStreamBeginCaptureToGraph(stream, graph, &first, nullptr, 1, CaptureMode::global), Success);
-  EXPECT_EQ(hipMemsetD32Async(memory, 1, 2, stream), Success);
-  CaptureStatus status{};
-  std::uint64_t id = 0;
-  std::uint64_t same_id = 0;
-  std::uint64_t count = 0;
-  Handle captured{};
-  const Handle* tips = nullptr;
-  EXPECT_EQ(hipStreamGetCaptureInfo(stream, &status, &id), Success);
-  ASSERT_EQ(hipStreamGetCaptureInfo_v2(stream, &status, &same_id, &captured, &tips, &count), Success);
-  EXPECT_EQ(std::tuple(same_id, captured, count), std::tuple(id, graph, 1U));
-  EXPECT_EQ(listed(hipGraphNodeGetDependentNodes, first), Handles{tips[0]});
-  const MemsetParams fill = fill_with(2);
-  const Handle spliced = add(hipGraphAddMemsetNode, {tips[0]}, &fill);
-  EXPECT_EQ(hipStreamUpdateCaptureDependencies(stream, &spliced, 1, 1), Success);
-  EXPECT_EQ(hipMemsetD32Async(memory, 3, 1, stream), Success);
-  EXPECT_EQ(hipGraphDestroy(graph), IllegalState);
-  EXPECT_EQ(after(instantiate(end())), (Ints{3, 2}));
-}
-
-TEST_F(CaptureTest, ThePerThreadStreamCanCapture) {
-  CaptureStatus status{};
-  std::uint64_t id = 0;
-  Handle captured{};
-  EXPECT_EQ(hipStreamBeginCapture_spt(kNoStream, CaptureMode::global), Success);
-  EXPECT_EQ(hipMemsetAsync_spt(memory, 1, 8, kNoStream), Success);
-  EXPECT_EQ(hipStreamIsCapturing_spt(kNoStream, &status), Success);
-  EXPECT_EQ(hipStreamGetCaptureInfo_spt(kNoStream, &status, &id), Success);
-  EXPECT_EQ(hipStreamGetCaptureInfo_v2_spt(kNoStream, &status, &id, nullptr, nullptr, nullptr), Success);
-  EXPECT_EQ(status, CaptureStatus::active);
-  EXPECT_EQ(hipStreamEndCapture_spt(kNoStream, &captured), Success);
-  EXPECT_EQ(hipGraphLaunch_spt(instantiate(captured), kNoStream), Success);
-  EXPECT_EQ(download(memory, 1), Ints{0x01010101});
-}
-
-TEST_F(CaptureTest, StreamOrderedMemoryBecomesTheGraphs) {
-  begin();
-  const auto scratch = made<Address>(hipMallocAsync, 8U, stream);
-  EXPECT_EQ(hipMemsetD32Async(scratch, 6, 2, stream), Success);
-  EXPECT_EQ(hipMemcpyAsync(memory, scratch, 8, device_to_device, stream), Success);
-  EXPECT_EQ(hipFreeAsync(memory, stream), InvalidValue);
-  EXPECT_EQ(hipFreeAsync(scratch, stream), Success);
-  const Handle captured = end();
-  const Handle executable = instantiate(captured);
-  EXPECT_EQ(hipGraphDestroy(captured), Success);
-  launch(executable);
-  EXPECT_EQ(after(executable), (Ints{6, 6}));
-  EXPECT_EQ(hipGraphExecDestroy(executable), Success);
-  EXPECT_EQ(hipMemset(scratch, 0, 8), InvalidValue);
-}
 
 TEST_F(GraphTest, EdgesAreCheckedAndListed) {
   const Handle a = add(hipGraphAddEmptyNode, {});
@@ -302,6 +40,8 @@ TEST_F(GraphTest, StaleAndNullHandlesAreRefused) {
   Handle handle{};
   EXPECT_EQ(hipGraphCreate(&handle, 1), InvalidValue);
   EXPECT_EQ(hipGraphInstantiateWithFlags(&handle, graph, 4), InvalidValue);
+  EXPECT_EQ(hipGraphLaunch(instantiate(graph), kUnknownHandle), Success);  // An empty graph never looks at its stream.
+  add(hipGraphAddEmptyNode, {});
   const Handle executable = made<Handle>(hipGraphInstantiate, graph, nullptr, nullptr, 0U);
   EXPECT_EQ(hipGraphDestroy(Handle::null), InvalidValue);
   EXPECT_EQ(hipGraphDestroy(graph), Success);
@@ -315,11 +55,14 @@ TEST_F(GraphTest, StaleAndNullHandlesAreRefused) {
 
 TEST_F(GraphTest, InstantiationTakesFlags) {
   InstantiateParams params{kUnknownHandle, 2 | 8, -1, stream};
-  const auto executable = made<Handle>(hipGraphInstantiateWithParams, graph, &params);
+  Handle executable{};
+  EXPECT_EQ(hipGraphInstantiateWithParams(&executable, graph, &params), InvalidValue);
+  params.flags = 2;
+  executable = made<Handle>(hipGraphInstantiateWithParams, graph, &params);
   EXPECT_EQ(std::tuple(params.result_out, params.uploadStream), std::tuple(0, stream));
   Word flags = 0;
   EXPECT_EQ(hipGraphExecGetFlags(executable, &flags), Success);
-  EXPECT_EQ(flags, 8U);
+  EXPECT_EQ(flags, 2U);
 }
 
 TEST_F(GraphTest, AKernelNodeKeepsACopyOfItsArguments) {
@@ -351,12 +94,19 @@ TEST_F(GraphTest, KernelNodesHaveAttributes) {
   const Handle to = add(hipGraphAddKernelNode, {}, &slow);
   KernelAttributeValue value{.window = {memory, 0, 2.0F, 0, 8}};
   EXPECT_EQ(hipGraphKernelNodeSetAttribute(from, access_policy_window, &value), InvalidValue);
-  value.number = -1;
-  EXPECT_EQ(hipGraphKernelNodeSetAttribute(from, priority, &value), Success);
+  value.window.hitRatio = 1;
+  EXPECT_EQ(hipGraphKernelNodeSetAttribute(from, access_policy_window, &value), InvalidValue);  // No GPU has room.
+  value.number = 1;
+  EXPECT_EQ(hipGraphKernelNodeSetAttribute(from, priority, &value), InvalidValue);
+  EXPECT_EQ(hipGraphKernelNodeSetAttribute(from, cooperative, &value), Success);
   EXPECT_EQ(hipGraphKernelNodeCopyAttributes(from, to), Success);
   int found = 0;
-  EXPECT_EQ(hipGraphKernelNodeGetAttribute(to, priority, &found), Success);
-  EXPECT_EQ(found, -1);
+  EXPECT_EQ(hipGraphKernelNodeGetAttribute(to, priority, &found), InvalidValue);
+  EXPECT_EQ(hipGraphKernelNodeGetAttribute(to, cooperative, &found), Success);
+  EXPECT_EQ(found, 1);
+  value.window = {};
+  EXPECT_EQ(hipGraphKernelNodeSetAttribute(to, access_policy_window, &value), Success);
+  EXPECT_EQ(hipGraphKernelNodeCopyAttributes(from, to), InvalidContext);
 }
 
 TEST_F(GraphTest, MemsetNodesCanBeChangedAndDisabled) {
@@ -370,6 +120,7 @@ TEST_F(GraphTest, MemsetNodesCanBeChangedAndDisabled) {
   EXPECT_EQ(hipGraphMemsetNodeSetParams(node, &params), Success);
   EXPECT_EQ(after(executable), (Ints{0x0102, 0x0102}));
   EXPECT_EQ(hipGraphExecMemsetNodeSetParams(executable, node, &params), Success);
+  EXPECT_EQ(hipGraphExecMemsetNodeSetParams(executable, node, &kept), InvalidValue);  // It cannot gain rows.
   EXPECT_EQ(after(executable), (Ints{1, 1}));
 
   const DriverMemsetParams driver{memory, 0, 2, 4, 1, 1};
@@ -382,7 +133,9 @@ TEST_F(GraphTest, MemsetNodesCanBeChangedAndDisabled) {
   EXPECT_EQ(hipGraphNodeSetEnabled(executable, node, 1), Success);
   EXPECT_EQ(after(executable), (Ints{2, 1}));
 
-  EXPECT_EQ(type_of(add(hipDrvGraphAddMemsetNode, {}, &driver, Handle::null)), 2);
+  EXPECT_EQ(type_of(add(hipDrvGraphAddMemsetNode, {node}, &driver, Handle::null)), 2);
+  EXPECT_EQ(hipMemset(memory, 0, 8), Success);
+  EXPECT_EQ(after(instantiate(graph)), (Ints{2, 1}));
   params.width = 3;
   EXPECT_EQ(try_add(hipGraphAddMemsetNode, &params), InvalidValue);
   EXPECT_EQ(hipGraphKernelNodeSetParams(node, &slow), InvalidValue);
@@ -407,10 +160,47 @@ TEST_F(GraphTest, MemcpyNodesTakeEverySpelling) {
   params.srcPtr.ptr = at(3);
   EXPECT_EQ(hipGraphExecMemcpyNodeSetParams(executable, node, &params), Success);
   EXPECT_EQ(after(executable), (Ints{4, 5}));
+  params.srcPtr.ptr = at(0);
   EXPECT_EQ(hipGraphMemcpyNodeSetParams(node, &params), Success);
-  EXPECT_EQ(type_of(add(hipGraphAddMemcpyNode, {}, &params)), 1);
+  params.srcPtr.ptr = at(4);
+  params.extent.width = 4;
+  EXPECT_EQ(type_of(add(hipGraphAddMemcpyNode, {node}, &params)), 1);
+  EXPECT_EQ(after(instantiate(graph)), (Ints{5, 2}));
+
+  const Address other = device_memory(8);
+  EXPECT_EQ(hipGraphExecMemcpyNodeSetParams1D(executable, node, memory, other, 8, device_to_device), InvalidValue);
+  EXPECT_EQ(hipGraphMemcpyNodeSetParams1D(node, memory, memory, 8, device_to_device), InvalidValue);
+  EXPECT_EQ(try_add(hipGraphAddMemcpyNode1D, memory, at(0), 8U, device_to_host), InvalidValue);
   EXPECT_EQ(try_add(hipGraphAddMemcpyNode1D, memory, at(0), 9U, host_to_device), InvalidValue);
   EXPECT_EQ(try_add(hipGraphAddMemcpyNode1D, memory, at(0), 0U, host_to_device), InvalidValue);
+}
+
+TEST_F(GraphTest, MemcpyNodesTakeTheDriversStyle) {
+  const Ints values{1, 2, 3, 4};
+  const Handle context = made(hipCtxGetCurrent);
+  DriverCopy3D copy{{0, 0, 0, 0, kTypes.host, address_of(values.data()), 0, {}, 8, 0},
+                    {0, 0, 0, 0, kTypes.device, 0, memory, {}, 4, 0},
+                    4,
+                    2,
+                    1};
+  EXPECT_EQ(try_add(hipDrvGraphAddMemcpyNode, &copy, Handle::null), InvalidValue);
+  const Handle node = add(hipDrvGraphAddMemcpyNode, {}, &copy, context);
+  const Handle executable = instantiate(graph);
+  EXPECT_EQ(after(executable), (Ints{1, 3}));
+  copy.src.XInBytes = 4;
+  EXPECT_EQ(hipDrvGraphExecMemcpyNodeSetParams(executable, node, &copy, context), Success);
+  EXPECT_EQ(after(executable), (Ints{2, 4}));
+  EXPECT_EQ(hipDrvGraphMemcpyNodeGetParams(node, &copy), Success);
+  EXPECT_EQ(std::tuple(copy.src.XInBytes, copy.src.Pitch, copy.dst.Device), std::tuple(0U, 8U, memory));
+  copy.src.Pitch = 12;
+  EXPECT_EQ(hipDrvGraphMemcpyNodeSetParams(node, &copy), Success);
+  EXPECT_EQ(after(instantiate(graph)), (Ints{1, 4}));
+
+  copy.Height = 3;
+  EXPECT_EQ(hipDrvGraphMemcpyNodeSetParams(node, &copy), InvalidValue);
+  copy.Height = 0;
+  EXPECT_EQ(hipDrvGraphExecMemcpyNodeSetParams(executable, node, &copy, context), Success);
+  EXPECT_EQ(after(executable), (Ints{1, 4}));
 }
 
 TEST_F(GraphTest, MemcpyNodesReachVariables) {
@@ -425,6 +215,9 @@ TEST_F(GraphTest, MemcpyNodesReachVariables) {
   EXPECT_EQ(hipGraphExecMemcpyNodeSetParamsFromSymbol(executable, from, memory, table, 8, 8, device_to_device),
             Success);
   EXPECT_EQ(after(executable), (Ints{8, 4}));
+  EXPECT_EQ(hipGraphMemcpyNodeSetParamsToSymbol(to, table, host, 4, 12, host_to_device), Success);
+  EXPECT_EQ(hipGraphMemcpyNodeSetParamsFromSymbol(from, memory, table, 4, 12, device_to_device), Success);
+  EXPECT_EQ(after(instantiate(graph)), (Ints{7, 4}));
   EXPECT_EQ(hipGraphMemcpyNodeSetParamsToSymbol(to, table, host, 8, 12, host_to_device), InvalidValue);
   EXPECT_EQ(hipGraphMemcpyNodeSetParamsFromSymbol(from, memory, 16, 8, 0, device_to_device), InvalidSymbol);
 }
@@ -501,7 +294,7 @@ TEST_F(GraphTest, ChildrenAndClonesAreCopies) {
   EXPECT_EQ(hipGraphMemsetNodeSetParams(made<Handle>(hipGraphNodeFindInClone, fill, copy), &params), Success);
   const Handle executable = instantiate(graph);
   EXPECT_EQ(after(executable), (Ints{1, 1}));
-  EXPECT_EQ(hipGraphExecChildGraphNodeSetParams(executable, child, new_graph()), InvalidValue);
+  EXPECT_EQ(hipGraphExecChildGraphNodeSetParams(executable, child, new_graph()), Unknown);
   EXPECT_EQ(hipGraphExecChildGraphNodeSetParams(executable, child, copy), Success);
   EXPECT_EQ(after(executable), (Ints{2, 2}));
 
@@ -544,10 +337,19 @@ TEST_F(GraphTest, AnUpdateNeedsTheSameShape) {
   EXPECT_EQ(after(executable), (Ints{1, 1}));
   EXPECT_EQ(hipGraphExecUpdate(executable, capture(2, 1), &culprit, &result), Success);
   EXPECT_EQ(after(executable), (Ints{2, 2}));
+
+  const Address host = address_of(pinned_memory(2));
+  const Handle node = add(hipGraphAddMemcpyNode1D, {}, memory, host, 8U, host_to_device);
+  const Handle upload = instantiate(graph);
+  EXPECT_EQ(hipGraphMemcpyNodeSetParams1D(node, host, memory, 8, device_to_host), Success);
+  EXPECT_EQ(hipGraphExecUpdate(upload, graph, &culprit, &result), GraphExecUpdateFailure);
+  EXPECT_EQ(std::pair(result, culprit), std::pair(UpdateResult::parameters_changed, node));
 }
 
 TEST_F(GraphTest, OneCallAddsANodeOfAnyType) {
   NodeParams params{};
+  params.type = NodeType::empty;
+  EXPECT_EQ(try_add(hipGraphAddNode, &params), InvalidValue);
   params.type = NodeType::allocate;
   params.alloc = {{kPinnedAllocation, 0, {1, 0}, 0, 0, {}}, nullptr, 0, 8, 0};
   const Handle allocation = add(hipGraphAddNode, {}, &params);
@@ -630,6 +432,8 @@ TEST_F(GraphTest, AUserObjectGoesWithItsLastReference) {
   EXPECT_EQ(hipGraphDestroy(graph), Success);
   EXPECT_EQ(destroyed, 0);
   EXPECT_EQ(hipGraphExecDestroy(executable), Success);
+  EXPECT_EQ(destroyed, 1);
+  EXPECT_EQ(hipUserObjectRelease(object, 1), Success);
   EXPECT_EQ(destroyed, 1);
 }
 

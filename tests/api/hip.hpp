@@ -1,5 +1,6 @@
-// These tests call the HIP 6 stand-in's exports, under `hiptape run` on two mock MI210s, and then again recorded and
-// replayed (tests/e2e/api_test.cpp). The declarations come from the API table, since Debian 12's headers are HIP 5's.
+// These tests call the exports of the HIP 6 stand-in, or in hip7/ of HIP 7's, under `hiptape run` on two mock MI210s,
+// and then again recorded and replayed (tests/e2e/api_test.cpp). The declarations come from the API table, since Debian
+// 12's headers are HIP 5's.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -38,6 +39,10 @@ Address surface_symbol();
 // The same code as a file for hipModuleLoad. Its kernels are extern "C".
 inline constexpr const char* kModulePath = HIPTAPE_FIXTURE_MODULE;
 
+using Ints = std::vector<int>;
+
+inline constexpr ChannelFormat kInt{32, 0, 0, 0, 0};
+inline constexpr MemoryTypeNumbers kTypes = memory_type_numbers(hip_version(6));
 inline constexpr Handle kNoStream = Handle::null;
 inline constexpr Handle kUnknownHandle{0x1234'5670};
 
@@ -78,6 +83,13 @@ class HipTest : public testing::Test {
     std::vector<T> values(count);
     EXPECT_EQ(hipMemcpy(address_of(values.data()), source, count * sizeof(T), device_to_host), Success);
     return values;
+  }
+
+  // A launch of the slow kernel has succeeded, and is all that the stream is busy with.
+  static void expect_running(Error launched, Handle stream) {
+    EXPECT_EQ(launched, Success);
+    EXPECT_EQ(hipStreamQuery(stream), NotReady);
+    EXPECT_EQ(hipStreamSynchronize(stream), Success);
   }
 
   // Keeps the stream busy for 10 ms of virtual time.

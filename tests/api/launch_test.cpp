@@ -78,6 +78,20 @@ TEST_F(Launches, FromAModule) {
   // These count threads, and shrink a block that is larger than the grid.
   EXPECT_EQ(hipExtModuleLaunchKernel(store, 64, 1, 1, 2048, 1, 1, 0, none, nullptr, extra, none, none, 0), Success);
   EXPECT_EQ(hipHccModuleLaunchKernel(store, 4096, 1, 1, 2048, 1, 1, 0, none, nullptr, extra, none, none), InvalidValue);
+  EXPECT_EQ(hipStreamSynchronize(none), Success);
+  const Handle slow = made(hipModuleGetFunction, module, "slow");
+  expect_running(hipModuleLaunchKernel(slow, 1, 1, 1, 1, 1, 1, 0, none, nullptr, nullptr), none);
+  expect_running(hipModuleLaunchCooperativeKernel(slow, 1, 1, 1, 1, 1, 1, 0, none, nullptr), none);
+  for (const auto launch :
+       {hipExtModuleLaunchKernel,
+        _Z24hipExtModuleLaunchKernelP18ihipModuleSymbol_tjjjjjjmP12ihipStream_tPPvS4_P11ihipEvent_tS6_j}) {
+    expect_running(launch(slow, 1, 1, 1, 1, 1, 1, 0, none, nullptr, nullptr, none, none, 0), none);
+  }
+  for (const auto launch :
+       {hipHccModuleLaunchKernel,
+        _Z24hipHccModuleLaunchKernelP18ihipModuleSymbol_tjjjjjjmP12ihipStream_tPPvS4_P11ihipEvent_tS6_}) {
+    expect_running(launch(slow, 1, 1, 1, 1, 1, 1, 0, none, nullptr, nullptr, none, none), none);
+  }
   EXPECT_EQ(hipModuleUnload(module), Success);
   EXPECT_EQ(hipModuleUnload(module), NotFound);
   EXPECT_EQ(hipModuleLaunchKernel(store, 1, 1, 1, 64, 1, 1, 0, none, arguments_, nullptr), InvalidHandle);
@@ -149,6 +163,7 @@ TEST_F(Kernels, HaveAnOccupancy) {
   EXPECT_EQ(block, 1024);
   EXPECT_EQ(made(hipModuleOccupancyMaxPotentialBlockSize, &block, function, 0, 100), 16 * 104);
   EXPECT_EQ(block, 128);
+  EXPECT_EQ(made(hipModuleOccupancyMaxPotentialBlockSizeWithFlags, &block, function, 0, 64, 1U), 32 * 104);
   EXPECT_EQ(hipModuleOccupancyMaxPotentialBlockSizeWithFlags(&block, &block, function, 0, 0, 2), InvalidValue);
 }
 

@@ -51,6 +51,7 @@ TEST_F(Allocations, Pitched) {
   EXPECT_EQ(hipMallocPitch(&block, &pitch, 1ULL << 40, 1ULL << 40), OutOfMemory);
   EXPECT_EQ(hipMemAllocPitch(&block, &pitch, 10, 10, 3), InvalidValue);
   EXPECT_EQ(hipMemAllocPitch(&block, &pitch, 10, 10, 4), Success);
+  EXPECT_EQ(pitch, 256);
   const PitchedPointer volume = made(hipMalloc3D, Extent{10, 2, 3});
   std::uint64_t size = 0;
   EXPECT_EQ(hipMemPtrGetInfo(volume.ptr, &size), Success);
@@ -170,6 +171,9 @@ TEST_F(Copies, KeepTheGapsBetweenRows) {
   params.kind = device_to_host;
   EXPECT_EQ(hipMemcpy3D(&params), Success);
   EXPECT_THAT(host, ElementsAre(7, 2, 15, 5, 6, -1));
+  params.srcPos.x = 8;
+  EXPECT_EQ(hipMemcpy3DAsync(&params, kNoStream), Success);
+  EXPECT_THAT(host, ElementsAre(6, 2, 14, 5, 6, -1));
   params.extent.depth = 3;
   EXPECT_EQ(hipMemcpy3DAsync(&params, kNoStream), InvalidValue);
 }
@@ -203,6 +207,9 @@ TEST_F(Copies, ReachDeviceVariables) {
   EXPECT_EQ(made(hipGetSymbolSize, table_symbol()), 16);
   const Address variable = made(hipGetSymbolAddress, table_symbol());
   EXPECT_THAT(download(variable + 4, 2), ElementsAre(9, 3));
+  EXPECT_EQ(hipMemcpyToSymbolAsync(table_symbol(), address_of(&nine), 4, 12, host_to_device, kNoStream), Success);
+  EXPECT_EQ(hipMemcpyFromSymbol(address_of(back.data()), table_symbol(), 8, 8, device_to_host), Success);
+  EXPECT_THAT(back, ElementsAre(3, 9, 3, 4));
   EXPECT_EQ(hipFree(variable), InvalidValue);
   EXPECT_EQ(*managed_variable(), 41);
 }
@@ -228,7 +235,8 @@ TEST_F(Sets, KeepTheGapsBetweenRows) {
   EXPECT_EQ(hipMemset3D({block, 3, 3, 2}, 1, {3, 2, 2}), Success);
   EXPECT_EQ(hipMemset3DAsync({block + 2, 3, 1, 2}, 2, {1, 1, 2}, kNoStream), Success);
   EXPECT_EQ(hipMemset2DAsync(block, 4, 3, 2, 2, kNoStream), Success);
-  EXPECT_THAT(download<std::uint8_t>(block, 12), ElementsAre(3, 3, 2, 1, 3, 3, 1, 1, 2, 1, 1, 1));
+  EXPECT_EQ(hipMemset2D(block + 9, 2, 4, 1, 2), Success);
+  EXPECT_THAT(download<std::uint8_t>(block, 12), ElementsAre(3, 3, 2, 1, 3, 3, 1, 1, 2, 4, 1, 4));
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 namespace hiptape::test {
 namespace {
 
-using Ints = std::vector<int>;
 using enum PoolAttribute;
 
 constexpr MemoryLocation kFirstDevice{MemoryLocation::kDevice, 0};
@@ -156,6 +155,12 @@ TEST_F(VirtualMemoryTest, OnlyMappedMemoryWithAccessCanBeUsed) {
   EXPECT_EQ(hipMemCreate(&handle, page + 1, &kProperties, 0), InvalidValue);
   EXPECT_EQ(hipMemCreate(&handle, 1024 * kGiB, &kProperties, 0), OutOfMemory);
   EXPECT_EQ(hipMemAddressReserve(&address, page, 3, 0, 0), OutOfMemory);
+}
+
+TEST_F(VirtualMemoryTest, ArraysCannotBeMapped) {
+  std::array<Word, 19> mapping{};
+  EXPECT_EQ(hipMemMapArrayAsync(mapping.data(), 0, kNoStream), InvalidValue);
+  EXPECT_EQ(hipMemMapArrayAsync(mapping.data(), 1, kNoStream), NotSupported);
 }
 
 using StreamValueTest = PoolTest;

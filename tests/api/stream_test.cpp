@@ -102,6 +102,88 @@ TEST_F(Streams, ACallbackRunsWithoutAnyWait) {
   EXPECT_EQ(hipStreamSynchronize(stream), Success);
 }
 
+// Each form for the thread's own stream does its work, and does it behind what that stream already has.
+class OwnStream : public HipTest {
+ protected:
+  template <class Form, class... Args>
+  static void expect_in_turn(Form form, Args... args) {
+    const Handle busy = new_event();
+    occupy(Handle::per_thread_stream);
+    EXPECT_EQ(hipEventRecord(busy, Handle::per_thread_stream), Success);
+    EXPECT_EQ(form(args...), Success);
+    EXPECT_EQ(hipStreamSynchronize_spt(kNoStream), Success);
+    EXPECT_EQ(hipEventQuery(busy), Success);
+  }
+
+  // Runs a call that is to change what `host` holds.
+  template <class Form, class... Args>
+  void expect_result(int expected, Form form, Args... args) const {
+    *host = -1;
+    expect_in_turn(form, args...);
+    EXPECT_EQ(*host, expected);
+  }
+
+  int* const host = pinned_memory(1);
+  const Address to = address_of(host);
+};
+
+TEST_F(OwnStream, TakesCopies) {
+  const Ints values{1, 2, 3, 4};
+  const Address from = device_memory(16);
+  upload(from, values);
+  const Memcpy3DParams volume{{}, {}, {from, 4, 4, 1}, {}, {}, {to, 4, 4, 1}, {4, 1, 1}, device_to_host};
+  expect_result(2, hipMemcpyAsync_spt, to, from + 4, 4, device_to_host, kNoStream);
+  expect_result(3, hipMemcpy2D_spt, to, 4, from + 8, 4, 4, 1, device_to_host);
+  expect_result(4, hipMemcpy2DAsync_spt, to, 4, from + 12, 4, 4, 1, device_to_host, kNoStream);
+  expect_result(1, hipMemcpy3D_spt, &volume);
+  expect_result(1, hipMemcpy3DAsync_spt, &volume, kNoStream);
+
+  expect_in_turn(hipMemcpyToSymbol_spt, table_symbol(), from + 8, 4, 0, device_to_device);
+  expect_result(3, hipMemcpyFromSymbol_spt, to, table_symbol(), 4, 0, device_to_host);
+  expect_in_turn(hipMemcpyToSymbolAsync_spt, table_symbol(), from + 12, 4, 0, device_to_device, kNoStream);
+  expect_result(4, hipMemcpyFromSymbolAsync_spt, to, table_symbol(), 4, 0, device_to_host, kNoStream);
+
+  const Handle array = made(hipMallocArray, &kInt, 1U, 1U, 0U);
+  expect_in_turn(hipMemcpy2DToArray_spt, array, 0, 0, from, 4, 4, 1, device_to_device);
+  expect_result(1, hipMemcpy2DFromArray_spt, to, 4, array, 0, 0, 4, 1, device_to_host);
+  expect_in_turn(hipMemcpy2DToArrayAsync_spt, array, 0, 0, from + 4, 4, 4, 1, device_to_device, kNoStream);
+  expect_result(2, hipMemcpy2DFromArrayAsync_spt, to, 4, array, 0, 0, 4, 1, device_to_host, kNoStream);
+  expect_result(2, hipMemcpyFromArray_spt, to, array, 0, 0, 4, device_to_host);
+}
+
+TEST_F(OwnStream, TakesSets) {
+  const PitchedPointer row{to, 4, 4, 1};
+  expect_result(0x01010101, hipMemset_spt, to, 1, 4);
+  expect_result(0x02020202, hipMemset2D_spt, to, 4, 2, 4, 1);
+  expect_result(0x03030303, hipMemset2DAsync_spt, to, 4, 3, 4, 1, kNoStream);
+  expect_result(0x04040404, hipMemset3D_spt, row, 4, Extent{4, 1, 1});
+  expect_result(0x05050505, hipMemset3DAsync_spt, row, 5, Extent{4, 1, 1}, kNoStream);
+}
+
+TEST_F(OwnStream, TakesLaunchesCallbacksAndEvents) {
+  const Handle own = Handle::per_thread_stream;
+  expect_running(hipLaunchKernel_spt(slow_kernel(), {}, {}, nullptr, 0, kNoStream), own);
+  expect_running(hipLaunchCooperativeKernel_spt(slow_kernel(), {}, {}, nullptr, 0, kNoStream), own);
+  const HostFunction write_6 = [](void* target) { store(target, 6); };
+  const StreamCallback write_7 = [](Handle, Error, void* target) { store(target, 7); };
+  expect_result(6, hipLaunchHostFunc_spt, kNoStream, write_6, host);
+  expect_result(7, hipStreamAddCallback_spt, kNoStream, write_7, host, 0U);
+
+  const Handle event = new_event();
+  const Handle other = new_stream(1);
+  occupy(other);
+  EXPECT_EQ(hipEventRecord(event, other), Success);
+  EXPECT_EQ(hipStreamWaitEvent_spt(kNoStream, event, 0), Success);
+  EXPECT_EQ(hipEventRecord_spt(event, kNoStream), Success);
+  EXPECT_EQ(hipEventQuery(event), NotReady);
+  EXPECT_EQ(hipStreamQuery(own), NotReady);
+  std::uint32_t flags = 9;
+  int priority = 9;
+  EXPECT_EQ(hipStreamGetFlags_spt(kNoStream, &flags), Success);
+  EXPECT_EQ(hipStreamGetPriority_spt(kNoStream, &priority), Success);
+  EXPECT_EQ(std::pair(flags, priority), std::pair(0U, 0));
+}
+
 using Events = HipTest;
 
 TEST_F(Events, TimeWorkAcrossStreams) {

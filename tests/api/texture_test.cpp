@@ -5,10 +5,7 @@
 namespace hiptape::test {
 namespace {
 
-constexpr ChannelFormat kInt{32, 0, 0, 0, 0};
 constexpr ArrayFormat kIntFormat{ElementType::i32, 1};
-constexpr MemoryTypeNumbers kTypes = memory_type_numbers(hip_version(6));
-using Ints = std::vector<int>;
 
 class Arrays : public HipTest {
  protected:
@@ -25,9 +22,9 @@ class Arrays : public HipTest {
     return array;
   }
 
-  static Ints contents(Handle array, std::size_t count = 12) {
-    Ints values(count);
-    EXPECT_EQ(hipMemcpyFromArray(address_of(values.data()), array, 0, 0, 4 * count, device_to_host), Success);
+  static Ints contents(Handle array, std::uint64_t size = 48) {
+    Ints values(12);
+    EXPECT_EQ(hipMemcpyFromArray(address_of(values.data()), array, 0, 0, size, device_to_host), Success);
     return values;
   }
 };
@@ -47,7 +44,8 @@ TEST_F(Arrays, DescribeThemselvesInBothStyles) {
   Extent extent;
   EXPECT_EQ(hipArrayGetInfo(nullptr, &extent, nullptr, line), Success);
   EXPECT_EQ(std::tuple(extent.width, extent.height, extent.depth), std::tuple(100, 0, 0));
-  EXPECT_EQ(hipArrayGetInfo(nullptr, nullptr, nullptr, line), InvalidValue);
+  EXPECT_EQ(hipArrayGetInfo(nullptr, nullptr, nullptr, line), Success);
+  EXPECT_EQ(hipGetChannelDesc(&half2, Handle::null), InvalidHandle);
   EXPECT_EQ(hipArrayDestroy(line), Success);
   EXPECT_EQ(hipArrayGetInfo(nullptr, &extent, nullptr, line), InvalidHandle);
   EXPECT_EQ(hipFreeArray(line), ContextIsDestroyed);
@@ -69,7 +67,8 @@ TEST_F(Arrays, TakeDeviceMemoryAndRefuseBadShapes) {
   EXPECT_EQ(hipMallocArray(&array, nullptr, 4, 4, 0), InvalidValue);
   EXPECT_EQ(hipMallocArray(&array, &kInt, 0, 4, 0), InvalidValue);
   EXPECT_EQ(hipMallocArray(&array, &kInt, 16385, 4, 0), InvalidValue);
-  EXPECT_EQ(hipMalloc3DArray(&array, &kInt, {4, 4, 6}, 4), NotSupported);
+  EXPECT_EQ(hipMalloc3DArray(&array, &kInt, {4, 4, 6}, 4), InvalidValue);  // A cubemap.
+  EXPECT_EQ(hipMallocArray(&array, &kInt, 4, 0, 8), InvalidValue);         // Gathering needs two dimensions.
 }
 
 TEST_F(Arrays, CopyRectangles) {
@@ -95,7 +94,11 @@ TEST_F(Arrays, CopyRectangles) {
   EXPECT_EQ(hipMemcpy2DToArray(array, 0, 0, host, 4, 8, 1, host_to_device), InvalidPitchValue);
   EXPECT_EQ(hipMemcpy2DToArray(Handle::null, 0, 0, host, 8, 8, 1, host_to_device), InvalidHandle);
   EXPECT_EQ(hipMemcpy2DToArray(array, 0, 0, host, 8, 8, 1, CopyKind{9}), InvalidMemcpyDirection);
-  EXPECT_EQ(hipMemcpyFromArray(host, array, 12, 2, 8, device_to_host), InvalidValue);
+  EXPECT_EQ(hipMemcpy2DToArray(array, 0, 0, 0, 4, 8, 1, host_to_device), InvalidValue);
+  EXPECT_EQ(hipMemcpy2DToArrayAsync(array, 0, 0, host, 8, 8, 1, host_to_device, kUnknownHandle), InvalidValue);
+  EXPECT_EQ(hipMemcpyFromArray(host, array, 12, 2, 48, device_to_host), InvalidValue);
+  // Three quarters of the bytes come to three quarters of the width, by as much of the height.
+  EXPECT_EQ(contents(filled_array(), 36), (Ints{1, 2, 3, 5, 6, 7, 0, 0, 0, 0, 0, 0}));
 }
 
 TEST_F(Arrays, CopyWithinTheirFirstRow) {
@@ -109,7 +112,7 @@ TEST_F(Arrays, CopyWithinTheirFirstRow) {
   EXPECT_EQ(hipMemcpyAtoD(device, array, 0, 8), Success);
   EXPECT_EQ(hipMemcpyDtoA(other, 8, device, 8), Success);
   EXPECT_EQ(hipMemcpyAtoA(other, 0, array, 12, 4), Success);
-  EXPECT_EQ(contents(other, 4), (Ints{4, 2, 50, 60}));
+  EXPECT_EQ(contents(other), (Ints{4, 2, 50, 60, 5, 6, 7, 8, 9, 10, 11, 12}));
   EXPECT_EQ(hipMemcpyAtoH(address_of(&value), other, 8, 4), Success);
   EXPECT_EQ(value, 50);
   EXPECT_EQ(hipMemcpyAtoHAsync(address_of(&value), other, 4, 4, kNoStream), Success);
@@ -161,21 +164,12 @@ TEST_F(Arrays, DriverCopiesGoByTheMemoryType) {
   EXPECT_EQ(hipMemcpyParam2D(&copy), InvalidValue);
 }
 
-TEST_F(Arrays, MipmapLevelsHalveAndKeepTheirOwnBytes) {
-  Handle mipmap = made(hipMallocMipmappedArray, &kInt, Extent{4, 2, 0}, 3U, 0U);
-  const Handle middle = made(hipGetMipmappedArrayLevel, mipmap, 1U);
-  Handle last = made(hipMipmappedArrayGetLevel, mipmap, 2U);
-  const Array3DDescriptor shape = made(hipArray3DGetDescriptor, middle);
-  EXPECT_EQ(std::tuple(shape.Width, shape.Height, shape.Depth), std::tuple(2, 1, 0));
-  const Ints values{7, 8, 9};
-  EXPECT_EQ(hipMemcpyHtoA(middle, 0, address_of(values.data()), 8), Success);
-  EXPECT_EQ(hipMemcpyHtoA(last, 0, address_of(&values[2]), 4), Success);
-  EXPECT_EQ(contents(made(hipGetMipmappedArrayLevel, mipmap, 1U), 2), (Ints{7, 8}));
-  EXPECT_EQ(hipGetMipmappedArrayLevel(&last, mipmap, 3), InvalidValue);
-  EXPECT_EQ(hipFreeMipmappedArray(mipmap), Success);
-  EXPECT_EQ(hipMemcpyHtoA(middle, 0, address_of(values.data()), 4), InvalidValue);
-  EXPECT_EQ(hipMipmappedArrayCreate(&mipmap, &shape, 3), InvalidValue);
-  EXPECT_EQ(hipMipmappedArrayDestroy(made(hipMipmappedArrayCreate, &shape, 2U)), Success);
+// hip7/ has those that work.
+TEST_F(Arrays, HaveNoMipmapsInHip6) {
+  Handle handle{};
+  EXPECT_EQ(hipMallocMipmappedArray(&handle, &kInt, {4, 2, 0}, 3, 0), NotSupported);
+  EXPECT_EQ(hipGetMipmappedArrayLevel(&handle, Handle::null, 0), InvalidHandle);
+  EXPECT_EQ(hipFreeMipmappedArray(Handle::null), InvalidValue);
 }
 
 using Textures = Arrays;
@@ -221,17 +215,32 @@ TEST_F(Textures, ObjectsNeedAlignedMemoryThatIsThere) {
   const ResourceDesc linear{ResourceType::linear, memory, kInt, 16, 0, 0};
   const ResourceDesc array{ResourceType::array, to_word(filled_array()), {}, 0, 0, 0};
   EXPECT_EQ(hipCreateSurfaceObject(&handle, &linear), InvalidValue);
+  const ResourceDesc gathered{ResourceType::array, to_word(made(hipMallocArray, &kInt, 4U, 4U, 8U)), {}, 0, 0, 0};
+  EXPECT_EQ(hipCreateSurfaceObject(&handle, &gathered), InvalidValue);
   const Handle surface = made(hipCreateSurfaceObject, &array);
   EXPECT_EQ(hipDestroyTextureObject(surface), InvalidValue);
   EXPECT_EQ(hipDestroySurfaceObject(surface), Success);
   EXPECT_EQ(made(hipGetSymbolSize, surface_symbol()), sizeof(Handle));
 }
 
+TEST_F(Textures, SomeSamplingIsNotSupported) {
+  const ResourceDesc volume{
+      ResourceType::array, to_word(made(hipMalloc3DArray, &kInt, Extent{2, 2, 2}, 0U)), {}, 0, 0, 0};
+  const auto create = [&](const TextureDesc& sampling) {
+    Handle texture{};
+    return hipCreateTextureObject(&texture, &volume, &sampling, nullptr);
+  };
+  EXPECT_EQ(create({}), Success);
+  EXPECT_EQ(create({{}, 1, 0, 0, {}, 0, {}}), NotSupported);  // gfx90a cannot filter a volume.
+  EXPECT_EQ(create({{}, 0, 0, 0, {}, 0, {2, 0, 0, 0, 0}}), NotSupported);
+  EXPECT_EQ(create({{}, 0, 0, 0, {}, 0, {0, 0, 0.5F, 0, 0}}), NotSupported);
+}
+
 TEST_F(Textures, ReferencesAreBoundToOneThingAtATime) {
   TextureReference* image = texture_reference();
   EXPECT_EQ(made(hipGetTextureReference, address_of(image)), address_of(image));
   const Address memory = device_memory(1024);
-  EXPECT_EQ(made(hipBindTexture, image, memory + 260, &kInt, UINT32_MAX), 4U);
+  EXPECT_EQ(made(hipBindTexture, image, memory + 384, &kInt, UINT32_MAX), 128U);
   EXPECT_EQ(made(hipTexRefGetAddress, image), memory + 256);
   EXPECT_EQ(made(hipGetTextureAlignmentOffset, image), 0U);
   EXPECT_EQ(hipBindTexture(nullptr, image, memory + 4, &kInt, 16), InvalidValue);
@@ -239,16 +248,10 @@ TEST_F(Textures, ReferencesAreBoundToOneThingAtATime) {
   const Handle replaced = image->textureObject;
   EXPECT_EQ(made(hipGetTextureObjectResourceDesc, replaced).height, 4U);
 
-  Handle array = filled_array();
+  const Handle array = filled_array();
   EXPECT_EQ(hipBindTextureToArray(image, array, &kInt), Success);
   EXPECT_EQ(made(hipTexRefGetArray, image), array);
   EXPECT_EQ(hipDestroyTextureObject(replaced), InvalidValue);
-  const Handle mipmap = made(hipMallocMipmappedArray, &kInt, Extent{4, 4, 0}, 2U, 0U);
-  EXPECT_EQ(hipBindTextureToMipmappedArray(image, mipmap, &kInt), InvalidValue);
-  image->normalized = 1;
-  EXPECT_EQ(hipBindTextureToMipmappedArray(image, mipmap, &kInt), Success);
-  EXPECT_EQ(made(hipTexRefGetMipMappedArray, image), mipmap);
-  EXPECT_EQ(hipTexRefGetArray(&array, image), InvalidValue);
   EXPECT_EQ(hipUnbindTexture(image), Success);
   EXPECT_EQ(image->textureObject, Handle::null);
 
@@ -281,8 +284,7 @@ TEST_F(Textures, AModulesReferenceIsSetUpByDriverCalls) {
   EXPECT_EQ(made(hipTexRefGetAddress, image), memory + 256);
   EXPECT_EQ(hipTexRefSetArray(image, filled_array(), 0), InvalidValue);
   EXPECT_EQ(hipTexRefSetArray(image, filled_array(), 1), Success);
-  EXPECT_EQ(hipTexRefSetMipmappedArray(image, made(hipMallocMipmappedArray, &kInt, Extent{4, 0, 0}, 2U, 0U), 1),
-            Success);
+  EXPECT_EQ(made(hipTexRefGetFormat, &channels, image), ElementType::i32);
   EXPECT_EQ(hipModuleUnload(module), Success);
 }
 
@@ -293,7 +295,7 @@ TEST_F(Textures, MipmapSettingsComeBackWithAnError) {
   EXPECT_EQ(hipTexRefSetMipmapLevelBias(&image, 0.25F), Success);
   EXPECT_EQ(hipTexRefSetMipmapLevelClamp(&image, 1.5F, 2.5F), Success);
   MipmapSampling seen{};
-  EXPECT_EQ(hipTexRefGetMaxAnisotropy(&seen.maxAnisotropy, &image), InvalidValue);
+  EXPECT_EQ(hipTexRefGetMaxAnisotropy(&seen.maxAnisotropy, &image), Success);
   EXPECT_EQ(hipTexRefGetMipmapFilterMode(&seen.filterMode, &image), InvalidValue);
   EXPECT_EQ(hipTexRefGetMipmapLevelBias(&seen.levelBias, &image), InvalidValue);
   EXPECT_EQ(hipTexRefGetMipmapLevelClamp(&seen.minLevelClamp, &seen.maxLevelClamp, &image), InvalidValue);

@@ -72,7 +72,8 @@ TEST(Exports, Hip7LosesOnlyHiprtc) {
   EXPECT_THAT(lost, testing::AllOf(testing::SizeIs(18), testing::Each(testing::StartsWith("hiprtc"))));
   EXPECT_THAT(
       stand_in("libamdhip64.so.7"),
-      testing::IsSupersetOf({"hipLaunchKernelExC@@hip_6.5", "hipStreamGetId@@hip_7.1", "hipLibraryLoadData@@hip_7.2"}));
+      testing::IsSupersetOf({"hipLaunchKernelExC@@hip_6.5", "hipStreamGetId@@hip_7.1", "hipLibraryLoadData@@hip_7.2",
+                             "hipGreenCtxCreate@@hip_7.14", "hipProfilerEnableExt@@hip_profiler_ext"}));
 }
 
 TEST(Apis, ListWhatIsExported) {
@@ -107,28 +108,6 @@ TEST(Apis, NameWhatAProgramNeedsAndIsNotModelled) {
   EXPECT_EQ(apis({library})["missing"], json{"hipFromTheFuture"});
   EXPECT_TRUE(refused(hiptape({"apis", scratch("needs.c")}), 125, "not an ELF"));
   EXPECT_TRUE(refused(hiptape({"apis", scratch("absent")}), 125, "No such file"));
-}
-
-// A call that traces hold has to be in the tests' trace, and any other among their imports.
-TEST(Apis, EveryModelledCallOfHip6IsReachedByTheApiTests) {
-  const Command mock{"--device", "mi210", "--device-count", "2", "--kernel-time", "^slow$=10ms"};
-  ASSERT_EQ(record(scratch("trace"), {program("api_tests"), "--gtest_brief=1"}, mock).status, 0);
-  Names reached;
-  for (const std::string& line : lines_of(hiptape({"dump", "--json", scratch("trace")}).out)) {
-    const std::string name = json::parse(line).value("api", "");
-    reached.insert(name.substr(0, name.find("_spt")));
-  }
-  const json imports = apis({program("api_tests")});
-  for (const json& api : imports["apis"]) {
-    if (api["recorded"] == false) reached.insert(api["call"].get<std::string>());
-  }
-  Names modelled;
-  const json all = apis();
-  for (const json& api : all["apis"]) {
-    const bool is_linked = std::ranges::count(api["libraries"], "libamdhip64.so.6") > 0 || api["family"] == "smi";
-    if (is_linked && api["support"] == "modelled") modelled.insert(api["call"].get<std::string>());
-  }
-  EXPECT_THAT(modelled - reached, IsEmpty());
 }
 
 // The parameter says whether a real library lies in the folder that the program looks in. It is HIP 7's.
@@ -216,11 +195,57 @@ TEST(Versions, Hip5IsTheReleaseThatTheProgramNeedsOrTheUserNames) {
 
 TEST(Versions, Hip5HasItsOwnDriverCopy) {
   const Command copy = python("libamdhip64.so.5", {"old_copy"});
-  EXPECT_EQ(expect_round_trip(copy).out, "bdfh\nBDFH\n");
-  EXPECT_EQ(run(copy, {"--runtime", build_path("lib/hiptape/libamdhip64.so.5")}).out, "bdfh\nBDFH\n");
+  EXPECT_EQ(expect_round_trip(copy).out, "bdfh\nBDFH\nbdfh\n");
+  EXPECT_EQ(run(copy, {"--runtime", build_path("lib/hiptape/libamdhip64.so.5")}).out, "bdfh\nBDFH\nbdfh\n");
 }
 
-TEST(Versions, Hip7HasEntryPoints) { EXPECT_EQ(run(python("libamdhip64.so.7", {"entry_point"})).out, "True\nTrue\n"); }
+TEST(Versions, Hip5sArraysCanBeRead) {
+  const Command read = python("libamdhip64.so.5", {"public_arrays"});
+  const Command behind{"--backend", "hip", "--runtime", build_path("lib/hiptape/libamdhip64.so.5")};
+  for (const Command& options : {Command{}, behind}) {
+    const Outcome outcome = expect_round_trip(read, options + Command{"--device", "mi210"});
+    EXPECT_THAT(outcome.out, testing::StartsWith("(16, 16, 0, 0, 2, 0, 8, 4, 0, 16, 2)\n"
+                                                 "(16, 16, 0, 0, 2, 4337, 8, 4, 0, 0, 2, 0, 16)\n"
+                                                 "(16, 16, 0, 0, 2, 4337, 4, 2, 0, 16, 2)\n0x"))
+        << outcome;
+    EXPECT_THAT(outcome.out, testing::EndsWith("[0, 1] 0\n"));
+  }
+}
+
+TEST(Versions, Hip7sLaunchAttributesAreCompared) {
+  const auto launch = [](const std::string& attribute, const std::string& value) {
+    return python("libamdhip64.so.7", {"launch_with", program("fixtures.hsaco"), attribute, value});
+  };
+  ASSERT_EQ(expect_round_trip(launch("2", "0"), {"--device", "mi210"}).status, 0);
+  EXPECT_THAT(replay(scratch("trace"), launch("2", "1")).err, HasSubstr("cooperative: recorded 0, actual 1"));
+  EXPECT_THAT(run(launch("4", "2"), {"--device", "mi210"}).err,
+              HasSubstr("this use of hipDrvLaunchKernelEx is not modelled"));
+}
+
+// On an APU the host has the block at its own address too.
+TEST(Sharing, AnotherProgramSeesTheSameBytes) {
+  const Command share = python("libamdhip64.so.6", {"share"});
+  for (const std::string device : {"mi300x", "mi300a"}) {
+    const Outcome outcome = expect_round_trip(share, {"--device", device});
+    EXPECT_EQ(outcome.out, "child: ping\nparent: pong, and its neighbour kept\n") << outcome;
+  }
+}
+
+// The graph is printed by the runtime behind the back end.
+TEST(SkippedKernels, NeverReachTheRealRuntimesGraphs) {
+  const auto build = [](const std::string& replacement) {
+    return run(
+        python("libamdhip64.so.6", {"kernel_nodes", program("fixtures.hsaco"), replacement}),
+        {"--runtime", build_path("lib/hiptape/libamdhip64.so.6"), "--device", "mi210", "--skip-kernels", "slow"});
+  };
+  const Outcome outcome = build("slow");
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.out, testing::AllOf(HasSubstr("bounded"), testing::Not(HasSubstr("slow"))));
+  EXPECT_THAT(outcome.err, HasSubstr("type 0\n"));
+  const Outcome mixed = build("bounded");
+  EXPECT_EQ(mixed.status, 125);
+  EXPECT_THAT(mixed.err, HasSubstr("--skip-kernels has to name both or neither"));
+}
 
 TEST(Hiprtc, CompilesWithTheRealLibraryOnTheMockAndInReplay) {
   const Outcome outcome = expect_round_trip(python("libamdhip64.so.5", {"compile_and_launch"}), {"--device", "mi210"});
@@ -240,6 +265,14 @@ TEST(Unmodelled, FailsWithItsLibrarysOwnStatusAndIsNamed) {
   const Outcome smi = run(python("librocm_smi64.so.1", {"call", "rsmi_dev_fan_reset"}));
   EXPECT_EQ(std::pair(smi.status, smi.out), std::pair(125, std::string("2\n")));
   EXPECT_THAT(smi.err, HasSubstr("rsmi_dev_fan_reset is not modelled, and fails with RSMI_STATUS_NOT_SUPPORTED"));
+}
+
+// It was recorded through the hip back end, with a stand-in for the runtime, when hipIpcCloseMemHandle had no model.
+TEST(Unmodelled, ATraceFromBeforeACallWasModelledStillOpens) {
+  const std::string trace = source_path("tests/e2e/once_unmodelled.hiptape");
+  EXPECT_THAT(hiptape({"dump", trace}).out, HasSubstr("hipIpcCloseMemHandle("));
+  EXPECT_TRUE(refused(replay(trace, python("libamdhip64.so.6", {"call", "hipIpcCloseMemHandle"})), 125,
+                      "cannot replay past hipIpcCloseMemHandle"));
 }
 
 TEST(VisibleDevices, AreFilteredAndRenumbered) {

@@ -6,6 +6,7 @@
 
 #include "device/api/abi_arrays.hpp"
 #include "device/api/graph_abi.hpp"
+#include "device/api/sharing_abi.hpp"
 
 namespace hiptape {
 namespace {
@@ -87,6 +88,10 @@ STRUCT(HostNodeParams, hipHostNodeParams, SAME(fn) SAME(userData));
 using ThisAllocation = std::conditional_t<(kVersion < hip_version(5, 3)), OldAllocationProperties, AllocationProperties>;
 STRUCT(ThisAllocation, hipMemAllocationProp,
        SAME(type) SAME(requestedHandleType) SAME(location) SAME(win32HandleMetaData));
+STRUCT(IpcMemoryHandle, hipIpcMemHandle_t);
+STRUCT(IpcEventHandle, hipIpcEventHandle_t);
+STRUCT(PoolPointerExport, hipMemPoolPtrExportData);
+VALUE(kFileDescriptorHandle, hipMemHandleTypePosixFileDescriptor);
 
 #if HIP_VERSION_MAJOR >= 6
 STRUCT(AllocNodeParams, hipMemAllocNodeParams,
@@ -117,6 +122,10 @@ VALUE(CopyKind::device_to_device_no_cu, hipMemcpyDeviceToDeviceNoCU);
 #else
 STRUCT(OldDeviceProperties, hipDeviceProp_t,
        HIPTAPE_OLD_PROPERTIES_HEAD(SAME) SAME(gcnArch) HIPTAPE_OLD_PROPERTIES_TAIL(SAME));
+#define IMAGE SAME(data) SAME(desc) SAME(type) SAME(width) SAME(height) SAME(depth)
+STRUCT(PublicArray, hipArray, IMAGE FORMAT(format) SAME(isDrv) SAME(textureType));
+STRUCT(PublicMipmappedArray, hipMipmappedArray,
+       IMAGE SAME(min_mipmap_level) SAME(max_mipmap_level) SAME(flags) AS(format.type, format));
 
 // HIP 5.2 lacks some of the names, so these are a sample from across each range.
 VALUE(Error::InvalidPitchValue, hipErrorInvalidPitchValue);

@@ -39,10 +39,13 @@ API(432, hipDrvMemcpy3DAsync, from_6(v4_2), Plain, Faults, (pCopy, In<HIP_MEMCPY
 API_IN_HIP_5(436, hipDrvMemcpy3DAsync, v4_2, Plain, Faults, (pCopy, In<HIP_MEMCPY3D_v5>), (stream, hipStream_t))
 API(433, hipMemcpyParam2D, v4_2, Plain, Faults, (pCopy, In<hip_Memcpy2D>))
 API(434, hipMemcpyParam2DAsync, v4_2, Plain, Faults, (pCopy, In<hip_Memcpy2D>), (stream, hipStream_t))
-UNMODELLED(440, hipMemcpyBatchAsync, v7_1)
-UNMODELLED(441, hipMemcpy3DBatchAsync, v7_1)
-UNMODELLED(442, hipMemcpy3DPeer, v7_1)
-UNMODELLED(443, hipMemcpy3DPeerAsync, v7_1)
+API(440, hipMemcpyBatchAsync, v7_1, Plain, Faults, (dsts, In<Pointer, count_in<3>>), (srcs, In<Pointer, count_in<3>>),
+    (sizes, In<Size, count_in<3>>), (count, Size), (attrs, In<hipMemcpyAttributes, count_in<6>>),
+    (attrsIdxs, In<Size, count_in<6>>), (numAttrs, Size), (failIdx, Out<Size>), (stream, hipStream_t))
+API(441, hipMemcpy3DBatchAsync, v7_1, Plain, Faults, (numOps, Size), (opList, In<hipMemcpy3DBatchOp, count_in<0>>),
+    (failIdx, Out<Size>), (flags, Bits64), (stream, hipStream_t))
+API(442, hipMemcpy3DPeer, v7_1, Plain, Faults, (p, In<hipMemcpy3DPeerParms>))
+API(443, hipMemcpy3DPeerAsync, v7_1, Plain, Faults, (p, In<hipMemcpy3DPeerParms>), (stream, hipStream_t))
 // To and from arrays. Their ids are among those of texture.inc.
 API(1232, hipMemcpy2DArrayToArray, v6_2, Plain, Faults, (dst, Object), (wOffsetDst, Size), (hOffsetDst, Size),
     (src, Object), (wOffsetSrc, Size), (hOffsetSrc, Size), (width, Size), (height, Size), (kind, hipMemcpyKind))
@@ -70,3 +73,4 @@ API(1249, hipMemcpyHtoAAsync, v6_2, Plain, Faults, (dstArray, Object), (dstOffse
     (ByteCount, Size), (stream, hipStream_t))
 API(1250, hipMemcpyToArray, v4_2, Plain, Faults, (dst, Object), (wOffset, Size), (hOffset, Size), (src, Pointer),
     (count, Size), (kind, hipMemcpyKind))
+UNMODELLED(444, hipExtMemcpyBatchAsync, v7_18)

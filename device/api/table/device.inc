@@ -42,3 +42,7 @@ API(153, hipDeviceGetP2PAttribute, v4_2, Constant, BadDevice, (value, Out<Int>),
 API(154, hipExtGetLinkTypeAndHopCount, v4_2, Constant, BadDevice, (device1, Int), (device2, Int), (linktype, Out<Uint>),
     (hopcount, Out<Uint>))
 API(155, hipSetValidDevices, v6_2, Plain, BadDevice, (device_arr, In<Int, count_in<1>>), (len, Int))
+UNMODELLED(180, hipDeviceGetLuid, v7_16)
+UNMODELLED(181, hipInitDevice, v7_16)
+UNMODELLED(182, hipDeviceFlushGPUDirectRDMAWrites, v7_18)
+UNMODELLED(183, hipDeviceGetExecAffinitySupport, v7_18)

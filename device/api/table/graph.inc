@@ -66,6 +66,14 @@ API(1070, hipGraphMemcpyNodeGetParams, v4_4, Recalled, NeverFails, (node, Object
 API(1071, hipGraphMemcpyNodeSetParams, v4_4, Plain, NeverFails, (node, Object), (pNodeParams, In<hipMemcpy3DParms>))
 API(1046, hipGraphExecMemcpyNodeSetParams, v4_5, Plain, NeverFails, (graphExec, Object), (node, Object),
     (pNodeParams, In<hipMemcpy3DParms>))
+API(1004, hipDrvGraphAddMemcpyNode, from_6(v5_6), Plain, NoMemory, NEW_NODE, (copyParams, In<HIP_MEMCPY3D>),
+    (ctx, Object))
+API_IN_HIP_5(1110, hipDrvGraphAddMemcpyNode, v5_6, Plain, NoMemory, NEW_NODE, (copyParams, In<HIP_MEMCPY3D_v5>),
+    (ctx, Object))
+API(1008, hipDrvGraphMemcpyNodeGetParams, v6_0, Recalled, NeverFails, (node, Object), (nodeParams, Out<HIP_MEMCPY3D>))
+API(1009, hipDrvGraphMemcpyNodeSetParams, v6_0, Plain, NeverFails, (node, Object), (nodeParams, In<HIP_MEMCPY3D>))
+API(1006, hipDrvGraphExecMemcpyNodeSetParams, v6_2, Plain, NeverFails, (graphExec, Object), (node, Object),
+    (copyParams, In<HIP_MEMCPY3D>), (ctx, Object))
 API(1021, hipGraphAddMemcpyNode1D, v4_3, Plain, NoMemory, NEW_NODE, (dst, Pointer), (src, Pointer), (count, Size),
     (kind, hipMemcpyKind))
 API(1072, hipGraphMemcpyNodeSetParams1D, v4_5, Plain, NeverFails, (node, Object), (dst, Pointer), (src, Pointer),
@@ -157,9 +165,4 @@ API(1102, hipUserObjectRelease, v5_3, Plain, NeverFails, (object, Object), (coun
 API(1086, hipGraphRetainUserObject, v5_3, Plain, NeverFails, (graph, Object), (object, Object), (count, Uint),
     (flags, Flags))
 API(1084, hipGraphReleaseUserObject, v5_3, Plain, NeverFails, (graph, Object), (object, Object), (count, Uint))
-
-UNMODELLED(1004, hipDrvGraphAddMemcpyNode, v5_6)
-UNMODELLED(1006, hipDrvGraphExecMemcpyNodeSetParams, v6_2)
-UNMODELLED(1008, hipDrvGraphMemcpyNodeGetParams, v6_0)
-UNMODELLED(1009, hipDrvGraphMemcpyNodeSetParams, v6_0)
 #undef NEW_NODE

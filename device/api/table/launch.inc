@@ -39,5 +39,7 @@ API(924, hipLaunchCooperativeKernelMultiDevice, v4_2, Plain, Refused,
 API(925, hipModuleLaunchCooperativeKernelMultiDevice, v5_5, Plain, Refused,
     (launchParamsList, In<hipFunctionLaunchParams, launches_in<1>>), (numDevices, Uint), (flags, Flags))
 API(926, hipSetupArgument, v4_2, InProcess, NeverFails, (arg, Image), (size, Size), (offset, Size))
-UNMODELLED(940, hipLaunchKernelExC, v6_5)
-UNMODELLED(941, hipDrvLaunchKernelEx, v6_5)
+API(940, hipLaunchKernelExC, v6_5, Plain, Refused, (config, In<hipLaunchConfig_t>), (fPtr, KernelKey),
+    (args, KernelParams))
+API(941, hipDrvLaunchKernelEx, v6_5, Plain, Refused, (config, In<HIP_LAUNCH_CONFIG>), (f, hipFunction_t),
+    (params, KernelParams), (extra, KernelExtra))

@@ -38,5 +38,15 @@ API(358, hipPointerSetAttribute, v4_2, Plain, NeverFails, (value, In<Byte>), (at
     (ptr, Pointer))
 API(359, hipStreamAttachMemAsync, v4_2, Plain, NeverFails, (stream, hipStream_t), (dev_ptr, Pointer), (length, Size),
     (flags, Flags))
-UNMODELLED(380, hipMemPrefetchAsync_v2, v7_1)
-UNMODELLED(381, hipMemAdvise_v2, v7_1)
+API(380, hipMemPrefetchAsync_v2, v7_1, Unsafe, NoMemory, (dev_ptr, Pointer), (count, Size), (location, hipMemLocation),
+    (flags, Flags), (stream, hipStream_t))
+API(381, hipMemAdvise_v2, v7_1, Unsafe, NeverFails, (dev_ptr, Pointer), (count, Size), (advice, Int),
+    (location, hipMemLocation))
+UNMODELLED(382, hipMemSetMemPool, v7_2)
+UNMODELLED(383, hipMemGetMemPool, v7_2)
+UNMODELLED(384, hipMemPrefetchBatchAsync, v7_2)
+UNMODELLED(385, hipMemDiscardBatchAsync, v7_2)
+UNMODELLED(386, hipDrvMemDiscardBatchAsync, v7_2)
+UNMODELLED(387, hipMemDiscardAndPrefetchBatchAsync, v7_2)
+UNMODELLED(388, hipDrvMemDiscardAndPrefetchBatchAsync, v7_2)
+UNMODELLED(389, hipMemGetDefaultMemPool, v7_15)

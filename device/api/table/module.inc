@@ -42,10 +42,34 @@ API(835, hipModuleOccupancyMaxPotentialBlockSize, v4_2, Constant, NeverFails, (g
     (blockSize, Out<Int>), (f, hipFunction_t), (dynSharedMemPerBlk, Size), (blockSizeLimit, Int))
 API(836, hipModuleOccupancyMaxPotentialBlockSizeWithFlags, v4_2, Constant, NeverFails, (gridSize, Out<Int>),
     (blockSize, Out<Int>), (f, hipFunction_t), (dynSharedMemPerBlk, Size), (blockSizeLimit, Int), (flags, Flags))
-UNMODELLED(850, hipModuleGetFunctionCount, v7_1)
-UNMODELLED(851, hipModuleLoadFatBinary, v7_1)
-UNMODELLED(852, hipLibraryLoadData, v7_2)
-UNMODELLED(853, hipLibraryLoadFromFile, v7_2)
-UNMODELLED(854, hipLibraryUnload, v7_2)
-UNMODELLED(855, hipLibraryGetKernel, v7_2)
-UNMODELLED(856, hipLibraryGetKernelCount, v7_2)
+API(850, hipModuleGetFunctionCount, v7_1, Query, NeverFails, (count, Out<Uint>), (mod, hipModule_t))
+API(851, hipModuleLoadFatBinary, v7_1, Plain, NoCode, (module, Out<hipModule_t>), (fatbin, Image))
+
+// Libraries. A hipKernel_t is a hipFunction_t.
+#define OPTIONS \
+  (jitOptions, Opaque), (jitOptionsValues, Opaque), (numJitOptions, Uint), (libraryOptions, Opaque), \
+  (libraryOptionValues, Opaque), (numLibraryOptions, Uint)
+API(852, hipLibraryLoadData, v7_2, Plain, NoMemory, (library, Out<hipModule_t>), (code, Image), OPTIONS)
+API(853, hipLibraryLoadFromFile, v7_2, Plain, NoMemory, (library, Out<hipModule_t>), (fileName, Path), OPTIONS)
+#undef OPTIONS
+API(854, hipLibraryUnload, v7_2, Releases, Faults, (library, hipModule_t))
+API(855, hipLibraryGetKernel, v7_2, Plain, NoName, (pKernel, Out<hipFunction_t>), (library, hipModule_t), (name, Text))
+API(856, hipLibraryGetKernelCount, v7_2, Query, NeverFails, (count, Out<Uint>), (library, hipModule_t))
+API(857, hipLibraryGetGlobal, v7_2, Plain, NoName, (dptr, Out<Pointer>), (bytes, Out<Size>), (library, hipModule_t),
+    (name, Text))
+API(858, hipKernelGetLibrary, v7_2, Query, NeverFails, (library, Out<hipModule_t>), (kernel, hipFunction_t))
+API(859, hipKernelGetName, v7_2, Constant, NeverFails, (name, TextOut), (kernel, hipFunction_t))
+API(860, hipKernelGetParamInfo, v7_2, Constant, NeverFails, (kernel, hipFunction_t), (paramIndex, Size),
+    (paramOffset, Out<Size>), (paramSize, Out<Size>))
+API(861, hipKernelGetAttribute, v7_2, Query, NeverFails, (pi, Out<Int>), (attrib, Int), (kernel, hipFunction_t),
+    (dev, Int))
+API(862, hipKernelGetFunction, v7_2, Plain, NeverFails, (pFunc, Out<hipFunction_t>), (kernel, hipFunction_t))
+UNMODELLED(863, hipOccupancyMaxPotentialClusterSize, v6_5)
+UNMODELLED(864, hipOccupancyMaxActiveClusters, v6_5)
+UNMODELLED(865, hipOccupancyAvailableDynamicSMemPerBlock, v7_2)
+UNMODELLED(866, hipLibraryGetManaged, v7_2)
+UNMODELLED(867, hipLibraryEnumerateKernels, v7_2)
+UNMODELLED(868, hipKernelSetAttribute, v7_2)
+UNMODELLED(869, hipKernelSetAttributeForDevice, v7_16)
+UNMODELLED(870, hipModuleEnumerateFunctions, v7_17)
+UNMODELLED(871, hipKernelSetCacheConfig, v7_18)

@@ -16,9 +16,15 @@ API_AND_SPT(v5_2, 510, hipMemset3D, v4_2, Plain, Faults, (pitchedDevPtr, hipPitc
     (extent, hipExtent))
 API_AND_SPT(v5_3, 511, hipMemset3DAsync, v4_2, Plain, Faults, (pitchedDevPtr, hipPitchedPtr), (value, Int),
     (extent, hipExtent), (stream, hipStream_t))
-UNMODELLED(520, hipMemsetD2D8, v7_1)
-UNMODELLED(521, hipMemsetD2D8Async, v7_1)
-UNMODELLED(522, hipMemsetD2D16, v7_1)
-UNMODELLED(523, hipMemsetD2D16Async, v7_1)
-UNMODELLED(524, hipMemsetD2D32, v7_1)
-UNMODELLED(525, hipMemsetD2D32Async, v7_1)
+API(520, hipMemsetD2D8, v7_1, Plain, Faults, (dst, Pointer), (dstPitch, Size), (value, Byte), (width, Size),
+    (height, Size))
+API(521, hipMemsetD2D8Async, v7_1, Plain, Faults, (dst, Pointer), (dstPitch, Size), (value, Byte), (width, Size),
+    (height, Size), (stream, hipStream_t))
+API(522, hipMemsetD2D16, v7_1, Plain, Faults, (dst, Pointer), (dstPitch, Size), (value, Short), (width, Size),
+    (height, Size))
+API(523, hipMemsetD2D16Async, v7_1, Plain, Faults, (dst, Pointer), (dstPitch, Size), (value, Short), (width, Size),
+    (height, Size), (stream, hipStream_t))
+API(524, hipMemsetD2D32, v7_1, Plain, Faults, (dst, Pointer), (dstPitch, Size), (value, Uint), (width, Size),
+    (height, Size))
+API(525, hipMemsetD2D32Async, v7_1, Plain, Faults, (dst, Pointer), (dstPitch, Size), (value, Uint), (width, Size),
+    (height, Size), (stream, hipStream_t))

@@ -18,10 +18,6 @@ API(611, hipStreamGetDevice, v4_2, Query, NeverFails, (stream, hipStream_t), (de
 API_RETURNING(IntResult, 612, hipGetStreamDeviceId, v4_2, Query, NeverFails, (stream, hipStream_t))
 API(613, hipDeviceGetStreamPriorityRange, v4_2, Constant, NeverFails, (leastPriority, Out<Int>),
     (greatestPriority, Out<Int>))
-UNMODELLED(650, hipStreamGetAttribute, v7_1)
-UNMODELLED(651, hipStreamSetAttribute, v7_1)
-UNMODELLED(652, hipStreamGetId, v7_1)
-UNMODELLED(653, hipStreamCopyAttributes, v7_2)
 API_AND_SPT(v5_3, 614, hipStreamAddCallback, v4_2, Plain, NoMemory, (stream, hipStream_t),
     (callback, hipStreamCallback_t), (userData, UserData), (flags, Flags))
 API_AND_SPT(v5_3, 615, hipLaunchHostFunc, v5_3, Plain, NoMemory, (stream, hipStream_t), (fn, hipHostFn_t),
@@ -36,3 +32,10 @@ API(634, hipStreamWriteValue64, v4_4, Plain, Faults, (stream, hipStream_t), (ptr
     (flags, Flags))
 API(630, hipStreamBatchMemOp, v6_4, Plain, Faults, (stream, hipStream_t), (count, Uint),
     (paramArray, In<hipStreamBatchMemOpParams, count_in<1>>), (flags, Flags))
+// Each attribute that a stream has is the first int of a hipStreamAttrValue.
+API(650, hipStreamGetAttribute, v7_1, Query, NeverFails, (stream, hipStream_t), (attr, hipLaunchAttributeID),
+    (value_out, Out<Int>))
+API(651, hipStreamSetAttribute, v7_1, Unsafe, NeverFails, (stream, hipStream_t), (attr, hipLaunchAttributeID),
+    (value, In<Int>))
+API(652, hipStreamGetId, v7_1, Query, NeverFails, (stream, hipStream_t), (streamId, Out<Size>))
+API(653, hipStreamCopyAttributes, v7_2, Plain, NeverFails, (dst, hipStream_t), (src, hipStream_t))

@@ -4,14 +4,14 @@ API_RETURNING(NoResult, 1202, __hipRegisterSurface, v4_2, Local | Deviceless, Ne
 API_RETURNING(NoResult, 1203, __hipRegisterTexture, v4_2, Local | Deviceless, NeverFails, (modules, hipModule_t),
     (var, SymbolKey), (hostVar, Text), (deviceVar, Text), (type, Int), (norm, Int), (ext, Int))
 API(1204, hipArray3DCreate, v4_2, Unsafe, NoMemory, (array, Out<Object>), (pAllocateArray, In<HIP_ARRAY3D_DESCRIPTOR>))
-API(1205, hipArray3DGetDescriptor, v5_6, Query, NeverFails, (pArrayDescriptor, Out<HIP_ARRAY3D_DESCRIPTOR>),
+API(1205, hipArray3DGetDescriptor, v5_6, Query | Unsafe, NeverFails, (pArrayDescriptor, Out<HIP_ARRAY3D_DESCRIPTOR>),
     (array, Object))
 API(1206, hipArrayCreate, v4_2, Unsafe, NoMemory, (pHandle, Out<Object>), (pAllocateArray, In<HIP_ARRAY_DESCRIPTOR>))
 API(1207, hipArrayDestroy, v4_3, Releases | Unsafe, Faults, (array, Object))
-API(1208, hipArrayGetDescriptor, v5_6, Query, NeverFails, (pArrayDescriptor, Out<HIP_ARRAY_DESCRIPTOR>),
+API(1208, hipArrayGetDescriptor, v5_6, Query | Unsafe, NeverFails, (pArrayDescriptor, Out<HIP_ARRAY_DESCRIPTOR>),
     (array, Object))
-API(1209, hipArrayGetInfo, v5_6, Query, NeverFails, (desc, Out<hipChannelFormatDesc>), (extent, Out<hipExtent>),
-    (flags, Out<Flags>), (array, Object))
+API(1209, hipArrayGetInfo, v5_6, Query | Unsafe, NeverFails, (desc, Out<hipChannelFormatDesc>),
+    (extent, Out<hipExtent>), (flags, Out<Flags>), (array, Object))
 API(1210, hipBindTexture, v4_2, Plain, NoMemory, (offset, Out<Size>), (tex, InOut<textureReference>), (devPtr, Pointer),
     (desc, In<hipChannelFormatDesc>), (size, Size))
 API(1211, hipBindTexture2D, v4_2, Plain, NoMemory, (offset, Out<Size>), (tex, InOut<textureReference>),
@@ -33,7 +33,7 @@ API(1218, hipDestroyTextureObject, v4_2, Releases, Faults, (textureObject, Objec
 API(1219, hipFreeArray, v4_2, Releases | Unsafe, Faults, (array, Object))
 API(1220, hipFreeMipmappedArray, v4_2, Releases | Unsafe, Faults, (mipmappedArray, Object))
 API(1221, hipGetChannelDesc, v4_2, Query, NeverFails, (desc, Out<hipChannelFormatDesc>), (array, Object))
-API(1222, hipGetMipmappedArrayLevel, v4_2, Plain, NeverFails, (levelArray, Out<Object>), (mipmappedArray, Object),
+API(1222, hipGetMipmappedArrayLevel, v4_2, Unsafe, NeverFails, (levelArray, Out<Object>), (mipmappedArray, Object),
     (level, Uint))
 API(1223, hipGetTextureAlignmentOffset, v4_2, Query, NeverFails, (offset, Out<Size>), (texref, In<textureReference>))
 API(1224, hipGetTextureObjectResourceDesc, v4_2, Query, NeverFails, (pResDesc, Out<hipResourceDesc>),
@@ -49,10 +49,10 @@ API(1229, hipMallocArray, v4_2, Unsafe, NoMemory, (array, Out<Object>), (desc, I
     (height, Size), (flags, Flags))
 API(1230, hipMallocMipmappedArray, v4_2, Unsafe, NoMemory, (mipmappedArray, Out<Object>),
     (desc, In<hipChannelFormatDesc>), (extent, hipExtent), (numLevels, Uint), (flags, Flags))
-UNMODELLED(1231, hipMemMapArrayAsync, v5_1)
-API(1251, hipMipmappedArrayCreate, v4_2, Plain, NoMemory, (pHandle, Out<Object>),
+API(1231, hipMemMapArrayAsync, v5_1, Plain, NeverFails, (mapInfoList, Opaque), (count, Uint), (stream, hipStream_t))
+API(1251, hipMipmappedArrayCreate, v4_2, Unsafe, NoMemory, (pHandle, Out<Object>),
     (pMipmappedArrayDesc, In<HIP_ARRAY3D_DESCRIPTOR>), (numMipmapLevels, Uint))
-API(1252, hipMipmappedArrayDestroy, v4_2, Releases, Faults, (hMipmappedArray, Object))
+API(1252, hipMipmappedArrayDestroy, v4_2, Releases | Unsafe, Faults, (hMipmappedArray, Object))
 API(1253, hipMipmappedArrayGetLevel, v4_2, Plain, NeverFails, (pLevelArray, Out<Object>), (hMipMappedArray, Object),
     (level, Uint))
 API(1254, hipModuleGetTexRef, v4_2, Plain, NoName, (texRef, Out<Object>), (hmod, hipModule_t), (name, Text))
@@ -96,3 +96,5 @@ API(1283, hipTexRefSetMipmapLevelClamp, v4_2, Plain, NeverFails, (texRef, InOut<
 API(1284, hipTexRefSetMipmappedArray, v4_2, Plain, NoMemory, (texRef, InOut<textureReference>),
     (mipmappedArray, Object), (flags, Flags))
 API(1285, hipUnbindTexture, v4_2, Plain, NeverFails, (tex, InOut<textureReference>))
+UNMODELLED(1286, hipMipmappedArrayGetMemoryRequirements, v7_2)
+UNMODELLED(1287, hipArrayGetSparseProperties, v7_18)

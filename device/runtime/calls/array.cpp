@@ -18,8 +18,6 @@ constexpr Element kElements[] = {{ElementType::u8, kUnsigned, 8},   {ElementType
                                  {ElementType::i16, kSigned, 16},   {ElementType::i32, kSigned, 32},
                                  {ElementType::f16, kFloat, 16},    {ElementType::f32, kFloat, 32}};
 
-constexpr std::uint32_t kLayered = 1;
-constexpr std::uint32_t kCubemap = 4;
 constexpr std::uint32_t kKnownFlags = 0xf;
 constexpr std::uint64_t kMaxLayers = 8192;
 
@@ -32,7 +30,7 @@ Array3DDescriptor shape_of_level(Array3DDescriptor shape, std::uint32_t level) {
   const auto shrink = [&](std::uint64_t& size) { size = std::max(size >> level, std::min<std::uint64_t>(size, 1)); };
   shrink(shape.Width);
   shrink(shape.Height);
-  if ((shape.Flags & kLayered) == 0) shrink(shape.Depth);
+  if ((shape.Flags & Array::kLayered) == 0) shrink(shape.Depth);
   return shape;
 }
 
@@ -44,7 +42,7 @@ std::uint64_t size_of_levels(const Array3DDescriptor& shape, std::uint32_t count
 
 bool fits_device(const Profile& device, const Array3DDescriptor& shape) {
   const auto within = [](std::uint64_t size, int limit) { return size > 0 && std::cmp_less_equal(size, limit); };
-  const bool layered = (shape.Flags & kLayered) != 0;
+  const bool layered = (shape.Flags & Array::kLayered) != 0;
   if (layered && shape.Depth > kMaxLayers) return false;
   if (shape.Depth > 0 && !layered) {
     return within(shape.Width, device.maxTexture3D[0]) && within(shape.Height, device.maxTexture3D[1]) &&
@@ -55,15 +53,18 @@ bool fits_device(const Profile& device, const Array3DDescriptor& shape) {
 }
 
 Error create_array(Caller& caller, Handle* handle, const Array3DDescriptor* shape, std::uint32_t levels = 0) {
+  if (levels > 0 && is_strict_hip_6(caller)) return NotSupported;  // It has them only on Windows.
   if (handle == nullptr || shape == nullptr) return InvalidValue;
   if (bytes_in(shape->format) == 0 || (shape->Flags & ~kKnownFlags) != 0) return InvalidValue;
-  if ((shape->Flags & kCubemap) != 0) return NotSupported;
+  if ((shape->Flags & Array::kCubemap) != 0) return caller.runtime.is_before(6) ? NotSupported : InvalidValue;
+  const bool is_flat = shape->Height > 0 && shape->Depth == 0;
+  if ((shape->Flags & Array::kTextureGather) != 0 && !is_flat && is_strict(caller)) return InvalidValue;
   HIPTAPE_TRY(check_images(caller));
   const std::uint64_t longest = std::max({shape->Width, shape->Height, shape->Depth});
   if (!fits_device(caller.profile(), *shape) || std::cmp_greater(levels, std::bit_width(longest))) return InvalidValue;
   auto array = std::make_shared<Array>(Array{.device = caller.thread.device, .shape = *shape, .levels = levels});
   HIPTAPE_TRY(allocate(caller, {.size = size_of_levels(*shape, std::max(levels, 1U))}, &array->storage));
-  caller.publish(caller.runtime.arrays, std::move(array), handle);
+  publish_array(caller, array, handle);
   return Success;
 }
 
@@ -188,12 +189,13 @@ Error hipMallocMipmappedArray(Caller& caller, Handle* array, const ChannelFormat
 
 Error hipMipmappedArrayGetLevel(Caller& caller, Handle* handle, Handle mipmap, std::uint32_t level) {
   const Array* whole = find_array(caller, mipmap, true);
+  if (handle != nullptr && mipmap == Handle::null) return InvalidHandle;
   if (handle == nullptr || whole == nullptr || level >= whole->levels) return InvalidValue;
   const Array part{.device = whole->device,
                    .shape = shape_of_level(whole->shape, level),
                    .is_level = true,
                    .storage = whole->storage + size_of_levels(whole->shape, level)};
-  caller.publish(caller.runtime.arrays, std::make_shared<Array>(part), handle);
+  publish_array(caller, std::make_shared<Array>(part), handle);
   return Success;
 }
 
@@ -219,9 +221,9 @@ Error hipArrayGetDescriptor(Caller& caller, ArrayDescriptor* flat, Handle array)
 }
 
 Error hipArrayGetInfo(Caller& caller, ChannelFormat* format, Extent* extent, std::uint32_t* flags, Handle array) {
+  if (array != Handle::null && format == nullptr && extent == nullptr && flags == nullptr) return Success;
   Array3DDescriptor shape{};
   HIPTAPE_TRY(hipArray3DGetDescriptor(caller, &shape, array));
-  if (format == nullptr && extent == nullptr && flags == nullptr) return InvalidValue;
   answer_if_asked(format, channel_format(shape.format));
   answer_if_asked(extent, {shape.Width, shape.Height, shape.Depth});
   answer_if_asked(flags, shape.Flags);
@@ -229,6 +231,7 @@ Error hipArrayGetInfo(Caller& caller, ChannelFormat* format, Extent* extent, std
 }
 
 Error hipGetChannelDesc(Caller& caller, ChannelFormat* format, Handle handle) {
+  if (format != nullptr && handle == Handle::null) return InvalidHandle;
   const Array* array = find_array(caller, handle);
   return array != nullptr ? answer(format, channel_format(array->shape.format)) : InvalidValue;
 }

@@ -52,23 +52,26 @@ Error copy_sides(Caller& caller, const Side& to, const Side& from, const Extent&
 }
 
 Error copy_rows(Caller& caller, const Side& to, const Side& from, const Extent& extent, CopyKind kind, Issue issue) {
-  for (const Side& side : {to, from}) {
-    if (side.is_array && side.source == 0) return InvalidHandle;
+  if (!is_valid(kind)) return InvalidMemcpyDirection;
+  if (find_stream(caller, issue.stream) == nullptr) return InvalidValue;
+  for (const Side& side : {from, to}) {
+    if (side.source == 0) return side.is_array ? InvalidHandle : InvalidValue;
     if (!side.is_array && side.pitch < std::max<std::uint64_t>(extent.width, 1)) return InvalidPitchValue;
   }
-  return is_valid(kind) ? copy_sides(caller, to, from, extent, issue) : InvalidMemcpyDirection;
+  return copy_sides(caller, to, from, extent, issue);
 }
 
-// `size` bytes that run on from row to row of the array.
-Error copy_run(Caller& caller, const Side& array, Address pointer, std::uint64_t size, CopyKind kind, bool to_array) {
-  Place start;
-  Place whole;
-  HIPTAPE_TRY(find_place(caller, array, {0, 1, 1}, start));
-  HIPTAPE_TRY(find_place(caller, in_array(Handle{array.source}, 0), {0, 1, 1}, whole));
-  if (pointer == 0 || !fits(start.address - whole.address, size, whole.slice)) return InvalidValue;
+// HIP makes a rectangle of `size`: that share of the array's width, by that share of its height. So only a copy of a
+// whole array moves all the bytes.
+Error copy_share(Caller& caller, const Side& to, const Side& from, std::uint64_t size, CopyKind kind) {
+  const Handle handle{to.is_array ? to.source : from.source};
+  const Array* array = find_array(caller, handle);
+  if (array == nullptr) return InvalidValue;
   if (!is_valid(kind)) return InvalidMemcpyDirection;
-  const Place other = caller.runtime.memory.locate(pointer);
-  return issue_copy(caller, to_array ? Copy{start, other, {size}} : Copy{other, start, {size}}, kSynchronously);
+  const std::uint64_t element = element_size(caller, handle);
+  const Extent extent{round_down(size / std::max<std::uint64_t>(array->shape.Height, 1), element),
+                      size / array->shape.Width / element};
+  return copy_sides(caller, to, from, extent, kSynchronously);
 }
 
 // A memory type that HIP does not take here gives a null address.
@@ -168,12 +171,12 @@ Error hipMemcpy2DArrayToArray(Caller& caller, Handle to, std::uint64_t to_x, std
 
 Error hipMemcpyToArray(Caller& caller, Handle to, std::uint64_t x, std::uint64_t y, Address from, std::uint64_t size,
                        CopyKind kind) {
-  return copy_run(caller, in_array(to, x, y), from, size, kind, true);
+  return copy_share(caller, in_array(to, x, y), in_memory(from), size, kind);
 }
 
 Error hipMemcpyFromArray(Caller& caller, Address to, Handle from, std::uint64_t x, std::uint64_t y, std::uint64_t size,
                          CopyKind kind) {
-  return copy_run(caller, in_array(from, x, y), to, size, kind, false);
+  return copy_share(caller, in_memory(to), in_array(from, x, y), size, kind);
 }
 
 Error hipMemcpyHtoA(Caller& caller, Handle to, std::uint64_t offset, Address from, std::uint64_t size) {

@@ -7,12 +7,15 @@ namespace hiptape {
 
 // Device memory with packed rows, whose address the program never learns.
 struct Array {
+  static constexpr std::uint32_t kLayered = 1, kSurfaceLoadStore = 2, kCubemap = 4, kTextureGather = 8;
+
   Handle handle = Handle::null;
   int device = 0;
   Array3DDescriptor shape = {};
   std::uint32_t levels = 0;  // Of a mipmapped array. They lie one after another.
   bool is_level = false;     // Its memory is a mipmapped array's.
   Address storage = 0;
+  std::vector<std::shared_ptr<void>> pages = {};  // Under HIP 5, those that its handle points into.
 };
 
 // A texture or surface object: what it was made from. Only kernels would read through it.
@@ -35,6 +38,9 @@ std::uint64_t bytes_in(const ArrayFormat& format);
 
 // NotSupported on a device that has no texture units.
 Error check_images(Caller& caller);
+
+// Gives the array its handle. Under HIP 5 that points to a struct, which the program may read.
+void publish_array(Caller& caller, const std::shared_ptr<Array>& array, Handle* handle);
 
 // Null unless the handle names a live array of that sort.
 const Array* find_array(Caller& caller, Handle handle, bool mipmapped = false);

@@ -5,9 +5,9 @@
 namespace hiptape::calls {
 namespace {
 
-constexpr std::uint32_t kInterprocess = 4;
 constexpr std::uint32_t kReleaseFlags = 0xe000'0000;  // At most one of these.
-constexpr std::uint32_t kKnownFlags = Event::kBlockingSync | Event::kDisableTiming | kInterprocess | kReleaseFlags;
+constexpr std::uint32_t kKnownFlags =
+    Event::kBlockingSync | Event::kDisableTiming | Event::kInterprocess | kReleaseFlags;
 
 bool has_time(const Event& event) { return event.recorded && (event.flags & Event::kDisableTiming) == 0; }
 
@@ -17,7 +17,7 @@ Error hipEventCreate(Caller& caller, Handle* event) { return hipEventCreateWithF
 
 Error hipEventCreateWithFlags(Caller& caller, Handle* handle, std::uint32_t flags) {
   if (handle == nullptr || (flags & ~kKnownFlags) != 0 || std::popcount(flags & kReleaseFlags) > 1) return InvalidValue;
-  if ((flags & kInterprocess) != 0 && (flags & Event::kDisableTiming) == 0) return InvalidValue;
+  if ((flags & Event::kInterprocess) != 0 && (flags & Event::kDisableTiming) == 0) return InvalidValue;
   auto event = std::make_shared<Event>(Event{.device = caller.thread.device, .flags = flags});
   HIPTAPE_TRY(caller.engine().open(*event));
   caller.publish(caller.runtime.events, std::move(event), handle);

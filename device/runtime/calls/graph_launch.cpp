@@ -42,6 +42,7 @@ class Launcher {
   }
 
   Error issue(Stream& stream, const work::Memcpy& node) {
+    if (node.copy.extent.empty()) return Success;
     // An engine reads a pageable source at once, so the nodes that may fill it have to run first.
     if (node.copy.from.is_pageable() && executable_.writes_host_memory) {
       HIPTAPE_TRY(caller_.engine().wait(caller_, stream));
@@ -118,16 +119,9 @@ Node* switchable(const Caller& caller, Handle executable, Handle handle) {
   return node != nullptr && type_of(node->work) <= NodeType::memset ? node : nullptr;
 }
 
-}  // namespace
-
-Error hipGraphInstantiate(Caller& caller, Handle* executable, Handle graph, void*, void*, std::uint64_t) {
-  return hipGraphInstantiateWithFlags(caller, executable, graph, 0);
-}
-
-Error hipGraphInstantiateWithFlags(Caller& caller, Handle* output, Handle handle, std::uint64_t flags) {
+Error instantiate(Caller& caller, Handle* output, Handle handle, std::uint64_t flags) {
   Graph* graph = graphs_of(caller).graphs.find(handle);
   if (output == nullptr || graph == nullptr) return InvalidValue;
-  if (flags != 0 && flags != Executable::kAutoFree && flags != kUseNodePriority) return InvalidValue;
   if (!graph->executable.expired() && graph->has_memory_nodes()) return NotSupported;
   if (has_cycle(*graph)) return InvalidValue;
   auto executable = std::make_shared<Executable>(Executable{.graph = clone(caller, *graph), .flags = flags});
@@ -138,14 +132,26 @@ Error hipGraphInstantiateWithFlags(Caller& caller, Handle* output, Handle handle
   return Success;
 }
 
+}  // namespace
+
+Error hipGraphInstantiate(Caller& caller, Handle* executable, Handle graph, void*, void*, std::uint64_t) {
+  return instantiate(caller, executable, graph, 0);
+}
+
+Error hipGraphInstantiateWithFlags(Caller& caller, Handle* executable, Handle graph, std::uint64_t flags) {
+  if (flags != 0 && flags != Executable::kAutoFree && flags != kUseNodePriority) return InvalidValue;
+  return instantiate(caller, executable, graph, flags);
+}
+
+// It takes any one flag, but no two.
 Error hipGraphInstantiateWithParams(Caller& caller, Handle* executable, Handle graph, InstantiateParams* params) {
-  if (params == nullptr) return InvalidValue;
-  const bool uploads = (params->flags & kUpload) != 0;
-  if (uploads && find_stream(caller, params->uploadStream) == nullptr) return ContextIsDestroyed;
-  const Error error = hipGraphInstantiateWithFlags(caller, executable, graph, params->flags & ~kUpload);
-  params->result_out = error == Success ? 0 : kInstantiateError;
+  if (executable == nullptr || graph == Handle::null || params == nullptr) return InvalidValue;
+  params->result_out = kInstantiateError;
+  if (is_strict(caller) && (std::popcount(params->flags) > 1 || params->flags > kUseNodePriority)) return InvalidValue;
+  HIPTAPE_TRY(instantiate(caller, executable, graph, params->flags));
+  params->result_out = 0;
   params->errNode_out = Handle::null;
-  return error;
+  return params->flags == kUpload ? hipGraphUpload(caller, *executable, params->uploadStream) : Success;
 }
 
 Error hipGraphExecGetFlags(Caller& caller, Handle handle, std::uint64_t* flags) {
@@ -170,7 +176,7 @@ Error hipGraphExecUpdate(Caller& caller, Handle handle, Handle graph_handle, Han
   const Graph* graph = graphs_of(caller).graphs.find(graph_handle);
   if (executable == nullptr || graph == nullptr || error_node == nullptr || result == nullptr) return InvalidValue;
   Node* culprit = nullptr;
-  *result = compare(*executable->graph, *graph, culprit);
+  *result = compare(caller, *executable->graph, *graph, culprit);
   if (*result != UpdateResult::success) {
     if (culprit != nullptr) caller.reveal(graphs_of(caller).nodes, culprit->shared_from_this(), error_node);
     if (culprit == nullptr) *error_node = Handle::null;
@@ -201,8 +207,8 @@ Error hipGraphLaunch(Caller& caller, Handle handle, Handle stream_handle) {
   const std::shared_ptr<Executable> executable = graphs_of(caller).executables.share(handle);
   if (!executable) return InvalidValue;
   Stream* stream = find_stream(caller, stream_handle);
-  if (stream == nullptr) return ContextIsDestroyed;
   const Graph& graph = *executable->graph;
+  if (stream == nullptr) return graph.nodes.empty() ? Success : ContextIsDestroyed;
   if (stream->capture) {
     if (status_of(*stream) != CaptureStatus::active) return StreamCaptureInvalidated;
     const int depth = stream->capture->graph->depth + 1;

@@ -1,7 +1,20 @@
 // The calls that add a node, or change its work in a graph or in an executable one.
+#include "device/runtime/calls/arrays.hpp"
 #include "device/runtime/calls/node_work.hpp"
 
 namespace hiptape::calls {
+namespace {
+
+// An executable graph's copy nodes have one code for every fault in their parameters.
+Described or_invalid_value(Described described) {
+  return described.error == Success ? std::move(described) : InvalidValue;
+}
+
+Described describe_new_copy(Caller& caller, Address to, Address from, std::uint64_t size, CopyKind kind) {
+  return to == from && is_strict(caller) ? InvalidValue : describe_copy(caller, to, from, size, kind);
+}
+
+}  // namespace
 
 Error hipGraphAddEmptyNode(Caller& caller, Handle* node, Handle graph, const Handle* dependencies,
                            std::uint64_t count) {
@@ -31,7 +44,29 @@ Error hipGraphMemcpyNodeSetParams(Caller& caller, Handle node, const Memcpy3DPar
 }
 
 Error hipGraphExecMemcpyNodeSetParams(Caller& caller, Handle executable, Handle node, const Memcpy3DParams* params) {
-  return change(caller, executable, node, describe(caller, params));
+  return change(caller, executable, node, or_invalid_value(describe(caller, params)));
+}
+
+Error hipDrvGraphAddMemcpyNode(Caller& caller, Handle* node, Handle graph, const Handle* dependencies,
+                               std::uint64_t count, const DriverCopy3D* params, Handle context) {
+  if (context == Handle::null && is_strict(caller)) return InvalidValue;
+  return add(caller, {node, graph, dependencies, count}, describe(caller, params));
+}
+
+Error hipDrvGraphAddMemcpyNode_v5(Caller& caller, Handle* node, Handle graph, const Handle* dependencies,
+                                  std::uint64_t count, const OldDriverCopy3D* params, Handle context) {
+  if (params == nullptr) return InvalidValue;
+  const DriverCopy3D wide = widened(*params);
+  return hipDrvGraphAddMemcpyNode(caller, node, graph, dependencies, count, &wide, context);
+}
+
+Error hipDrvGraphMemcpyNodeSetParams(Caller& caller, Handle node, const DriverCopy3D* params) {
+  return change(caller, node, describe(caller, params));
+}
+
+Error hipDrvGraphExecMemcpyNodeSetParams(Caller& caller, Handle executable, Handle node, const DriverCopy3D* params,
+                                         Handle) {
+  return change(caller, executable, node, or_invalid_value(describe(caller, params)));
 }
 
 Error hipGraphAddMemsetNode(Caller& caller, Handle* node, Handle graph, const Handle* dependencies, std::uint64_t count,
@@ -81,12 +116,12 @@ Error hipGraphAddMemcpyNode1D(Caller& caller, Handle* node, Handle graph, const 
 
 Error hipGraphMemcpyNodeSetParams1D(Caller& caller, Handle node, Address to, Address from, std::uint64_t size,
                                     CopyKind kind) {
-  return change(caller, node, describe_copy(caller, to, from, size, kind));
+  return change(caller, node, describe_new_copy(caller, to, from, size, kind));
 }
 
 Error hipGraphExecMemcpyNodeSetParams1D(Caller& caller, Handle executable, Handle node, Address to, Address from,
                                         std::uint64_t size, CopyKind kind) {
-  return change(caller, executable, node, describe_copy(caller, to, from, size, kind));
+  return change(caller, executable, node, describe_new_copy(caller, to, from, size, kind));
 }
 
 Error hipGraphAddMemcpyNodeToSymbol(Caller& caller, Handle* node, Handle graph, const Handle* dependencies,
@@ -174,12 +209,13 @@ Error hipGraphAddMemAllocNode(Caller& caller, Handle* node, Handle graph, const 
 
 Error hipGraphAddMemFreeNode(Caller& caller, Handle* node, Handle graph, const Handle* dependencies,
                              std::uint64_t count, Address pointer) {
+  if (dependencies != nullptr && count == 0 && is_strict(caller)) return InvalidValue;
   return add(caller, {node, graph, dependencies, count}, describe_free(caller, pointer));
 }
 
 Error hipDrvGraphAddMemFreeNode(Caller& caller, Handle* node, Handle graph, const Handle* dependencies,
                                 std::uint64_t count, Address pointer) {
-  return add(caller, {node, graph, dependencies, count}, describe_free(caller, pointer));
+  return hipGraphAddMemFreeNode(caller, node, graph, dependencies, count, pointer);
 }
 
 Error hipGraphAddNode(Caller& caller, Handle* node, Handle graph, const Handle* dependencies, std::uint64_t count,

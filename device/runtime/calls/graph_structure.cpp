@@ -188,17 +188,18 @@ Error hipUserObjectCreate(Caller& caller, Handle* handle, void* data, HostFuncti
   return Success;
 }
 
+// These four pass over an object that has gone.
 Error hipUserObjectRetain(Caller& caller, Handle handle, std::uint32_t count) {
   UserObject* object = graphs_of(caller).user_objects.find(handle);
-  if (object == nullptr || !is_valid_count(count)) return InvalidValue;
-  object->references += count;
+  if (handle == Handle::null || !is_valid_count(count)) return InvalidValue;
+  if (object != nullptr) object->references += count;
   return Success;
 }
 
 Error hipUserObjectRelease(Caller& caller, Handle handle, std::uint32_t count) {
   UserObject* object = graphs_of(caller).user_objects.find(handle);
-  if (object == nullptr || !is_valid_count(count)) return InvalidValue;
-  if (count <= object->references) release(caller, *object, count);
+  if (handle == Handle::null || !is_valid_count(count)) return InvalidValue;
+  if (object != nullptr && count <= object->references) release(caller, *object, count);
   return Success;
 }
 
@@ -206,7 +207,9 @@ Error hipGraphRetainUserObject(Caller& caller, Handle graph_handle, Handle handl
                                std::uint32_t flags) {
   Graph* graph = graphs_of(caller).graphs.find(graph_handle);
   const std::shared_ptr<UserObject> object = graphs_of(caller).user_objects.share(handle);
-  if (graph == nullptr || !object || !is_valid_count(count) || flags > kMoveReferences) return InvalidValue;
+  if (graph == nullptr || handle == Handle::null || !is_valid_count(count) || flags > kMoveReferences)
+    return InvalidValue;
+  if (!object) return Success;
   if (flags != kMoveReferences) object->references += count;
   graph->user_objects.emplace_back(object, count);
   return Success;
@@ -215,7 +218,8 @@ Error hipGraphRetainUserObject(Caller& caller, Handle graph_handle, Handle handl
 Error hipGraphReleaseUserObject(Caller& caller, Handle graph_handle, Handle handle, std::uint32_t count) {
   Graph* graph = graphs_of(caller).graphs.find(graph_handle);
   UserObject* object = graphs_of(caller).user_objects.find(handle);
-  if (graph == nullptr || object == nullptr || !is_valid_count(count)) return InvalidValue;
+  if (graph == nullptr || handle == Handle::null || !is_valid_count(count)) return InvalidValue;
+  if (object == nullptr) return Success;
   std::uint64_t released = 0;
   for (auto& [held, references] : graph->user_objects) {
     const std::uint64_t taken = held.get() == object ? std::min(references, count - released) : 0;

@@ -16,6 +16,14 @@ using namespace role;
 
 using enum Error;
 
+// Whether a refusal applies that HIP 6.4's source has, and HIP 5's may lack. A runtime that is followed knows best.
+inline bool is_strict(const Caller& caller) {
+  return !caller.runtime.is_before(6) && !(caller.call.following && caller.call.error() == Success);
+}
+
+// The same for one that HIP 7 may have dropped.
+inline bool is_strict_hip_6(const Caller& caller) { return is_strict(caller) && caller.runtime.is_before(7); }
+
 // Writes a query's answer. A null output is an invalid value.
 template <class T>
 Error answer(T* output, std::type_identity_t<T> value) {

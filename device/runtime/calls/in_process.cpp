@@ -37,6 +37,7 @@ Error hipGetProcAddress(Caller& caller, const char* symbol, void** function, int
   if (symbol == nullptr || *symbol == '\0' || function == nullptr) return InvalidValue;
   std::string name = symbol;
   if (version >= 600 && (name == "hipGetDeviceProperties" || name == "hipChooseDevice")) name += "R0600";
+  if (flags == 0 && caller.call.per_thread_stream) flags = kPerThreadStream;
   const bool wants_spt = flags == kPerThreadStream && !caller.runtime.is_before(7, 2);
   *function = wants_spt ? own_export(name + "_spt") : nullptr;
   if (*function == nullptr) *function = own_export(name);
@@ -46,7 +47,6 @@ Error hipGetProcAddress(Caller& caller, const char* symbol, void** function, int
 
 Error hipGetDriverEntryPoint(Caller& caller, const char* symbol, void** function, std::uint64_t flags, int* status) {
   if (flags > kPerThreadStream) return InvalidValue;
-  if (flags == 0 && caller.call.per_thread_stream) flags = kPerThreadStream;
   return hipGetProcAddress(caller, symbol, function, 700, flags, status);
 }
 

@@ -26,6 +26,12 @@ std::uint64_t volume(const Dim3& size) {
 
 bool overflows(std::uint32_t blocks, std::uint32_t threads) { return std::uint64_t{blocks} * threads > UINT32_MAX; }
 
+bool has_too_many_threads(const Launch& launch) {
+  const Dim3& grid = launch.grid;
+  const Dim3& block = launch.block;
+  return overflows(grid.x, block.x) || overflows(grid.y, block.y) || overflows(grid.z, block.z);
+}
+
 Error check_cooperative(Caller& caller, const Profile& device, const Launch& launch) {
   const Kernel& kernel = *launch.function->kernel;
   const auto block = static_cast<int>(volume(launch.block));
@@ -57,9 +63,7 @@ Error launch_registered(Caller& caller, const Launch& launch, Handle stream_hand
   const Dim3& grid = launch.grid;
   const Dim3& block = launch.block;
   if (caller.profile().major >= 12 && (grid.y > kMaxGridYZ || grid.z > kMaxGridYZ)) return InvalidConfiguration;
-  if (overflows(grid.x, block.x) || overflows(grid.y, block.y) || overflows(grid.z, block.z)) {
-    return InvalidConfiguration;
-  }
+  if (has_too_many_threads(launch)) return InvalidConfiguration;
   if (launch.cooperative) {
     if (std::cmp_greater(volume(block), caller.profile().maxThreadsPerBlock)) return InvalidConfiguration;
     if (launch.shared_bytes > caller.profile().sharedMemPerBlock) return CooperativeLaunchTooLarge;
@@ -80,6 +84,15 @@ Error launch_blocks(Caller& caller, const Launch& launch, Handle stream) {
   if (overflows(launch.grid.x, launch.block.x))
     return caller.runtime.is_before(7) ? InvalidConfiguration : InvalidValue;
   return launch_from_module(caller, launch, stream);
+}
+
+// Later releases take more attributes, of which none changes what the host sees.
+template <class Config>
+Error check_attributes(const Caller& caller, const Config& config) {
+  if (config.numAttrs != config.attributes().size()) return InvalidValue;
+  const auto is_known = [](const LaunchAttribute& given) { return given.id == LaunchAttributeId::cooperative; };
+  if (caller.call.following || std::ranges::all_of(config.attributes(), is_known)) return Success;
+  return caller.unmodelled();
 }
 
 }  // namespace
@@ -207,6 +220,37 @@ Error hipHccModuleLaunchKernel(Caller& caller, Handle handle, std::uint32_t tota
                                void** extra, Handle start, Handle stop) {
   return hipExtModuleLaunchKernel(caller, handle, total_x, total_y, total_z, block_x, block_y, block_z, shared_bytes,
                                   stream, params, extra, start, stop, 0);
+}
+
+Error hipLaunchKernelExC(Caller& caller, const LaunchConfig* config, Address key, void** params) {
+  if (key == 0) return InvalidDeviceFunction;
+  if (config == nullptr) return InvalidConfiguration;
+  HIPTAPE_TRY(check_attributes(caller, *config));
+  const Launch launch{caller.runtime.program.function_at(key),
+                      config->gridDim,
+                      config->blockDim,
+                      config->sharedMemBytes,
+                      {params, nullptr},
+                      config->is_cooperative()};
+  return launch_registered(caller, launch, config->stream);
+}
+
+Error hipDrvLaunchKernelEx(Caller& caller, const DriverLaunchConfig* config, Handle handle, void** params,
+                           void** extra) {
+  if (handle == Handle::null) return InvalidHandle;
+  if (config == nullptr) return InvalidValue;
+  Stream* stream = find_stream(caller, config->stream);
+  if (stream == nullptr) return ContextIsDestroyed;
+  const Launch launch{caller.runtime.program.function(handle),
+                      config->gridDim,
+                      config->blockDim,
+                      config->sharedMemBytes,
+                      {params, extra},
+                      config->is_cooperative()};
+  if (launch.function == nullptr || !caller.runtime.resolve(*launch.function, stream->device)) return InvalidHandle;
+  if (has_too_many_threads(launch)) return InvalidConfiguration;
+  HIPTAPE_TRY(check_attributes(caller, *config));
+  return run(caller, *stream, launch, {});
 }
 
 }  // namespace hiptape::calls

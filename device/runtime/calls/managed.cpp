@@ -70,6 +70,13 @@ struct Range {
 
 bool is_location(Caller& caller, int device) { return device == kCpuDevice || caller.runtime.has_device(device); }
 
+// None for an unknown type. The host's NUMA nodes are one place here.
+std::optional<int> device_at(const MemoryLocation& location) {
+  constexpr int kLastHostType = 4;
+  if (location.type == MemoryLocation::kDevice) return location.id >= 0 ? location.id : kInvalidDevice;
+  return location.type > 0 && location.type <= kLastHostType ? std::optional(kCpuDevice) : std::nullopt;
+}
+
 // With XNACK any host memory takes hints, and another runtime may take more.
 bool takes_hints(Caller& caller, const Range& range) {
   if (!range.is_valid) return false;
@@ -117,6 +124,17 @@ Error hipMemAdvise(Caller& caller, Address pointer, std::uint64_t size, int advi
     default: return InvalidValue;
   }
   return Success;
+}
+
+Error hipMemPrefetchAsync_v2(Caller& caller, Address pointer, std::uint64_t size, MemoryLocation location,
+                             std::uint32_t flags, Handle stream) {
+  if (flags != 0) return InvalidValue;
+  return hipMemPrefetchAsync(caller, pointer, size, device_at(location).value_or(location.id), stream);
+}
+
+Error hipMemAdvise_v2(Caller& caller, Address pointer, std::uint64_t size, int advice, MemoryLocation location) {
+  const std::optional<int> device = device_at(location);
+  return device ? hipMemAdvise(caller, pointer, size, advice, *device) : InvalidValue;
 }
 
 Error hipMemRangeGetAttribute(Caller& caller, int* data, std::uint64_t data_size, int attribute, Address pointer,

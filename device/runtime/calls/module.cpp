@@ -111,6 +111,17 @@ Error hipModuleLoadDataEx(Caller& caller, Handle* module, const std::byte* image
   return hipModuleLoadData(caller, module, image);
 }
 
+Error hipModuleLoadFatBinary(Caller& caller, Handle* module, const std::byte* image) {
+  return hipModuleLoadData(caller, module, image);
+}
+
+Error hipModuleGetFunctionCount(Caller& caller, std::uint32_t* count, Handle handle) {
+  if (handle == Handle::null) return InvalidHandle;
+  const Module* module = caller.runtime.program.modules.find(handle);
+  if (module == nullptr || !module->code) return NotFound;
+  return answer(count, static_cast<std::uint32_t>(module->code->kernels().size()));
+}
+
 Error hipModuleUnload(Caller& caller, Handle handle) {
   if (handle == Handle::null) return InvalidHandle;
   Module* module = caller.runtime.program.modules.find(handle);

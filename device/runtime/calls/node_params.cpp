@@ -14,8 +14,15 @@ NodeWork* work_of(const Caller& caller, Handle handle) {
   return node != nullptr ? std::get_if<NodeWork>(&node->work) : nullptr;
 }
 
-bool is_valid(const AccessPolicyWindow& window) {
+bool is_valid(const Caller& caller, const AccessPolicyWindow& window) {
+  const bool fits_device = std::cmp_less_equal(window.num_bytes, caller.profile().accessPolicyMaxWindowSize);
+  if (is_strict(caller) && (!fits_device || (window.num_bytes > 0 && window.hitRatio == 0))) return false;
   return window.hitRatio >= 0 && window.hitRatio <= 1 && window.missProp != kPersistingAccess;
+}
+
+// HIP keeps a node's attributes in one union.
+bool holds_another(const Caller& caller, const work::Kernel& kernel, KernelNodeAttribute attribute) {
+  return is_strict(caller) && kernel.last_attribute != KernelNodeAttribute{} && kernel.last_attribute != attribute;
 }
 
 }  // namespace
@@ -28,6 +35,12 @@ Error hipGraphKernelNodeGetParams(Caller& caller, Handle node, KernelNodeParams*
 Error hipGraphMemcpyNodeGetParams(Caller& caller, Handle node, Memcpy3DParams* params) {
   const auto* copy = work_of<work::Memcpy>(caller, node);
   return copy != nullptr ? answer(params, copy->params) : InvalidValue;
+}
+
+// HIP would misread a node that was given in the other style.
+Error hipDrvGraphMemcpyNodeGetParams(Caller& caller, Handle node, DriverCopy3D* params) {
+  const auto* copy = work_of<work::Memcpy>(caller, node);
+  return copy != nullptr && copy->driver_params ? answer(params, *copy->driver_params) : InvalidValue;
 }
 
 Error hipGraphMemsetNodeGetParams(Caller& caller, Handle node, MemsetParams* params) {
@@ -86,16 +99,23 @@ Error hipGraphKernelNodeSetAttribute(Caller& caller, Handle node, KernelNodeAttr
   if (kernel == nullptr || value == nullptr) return InvalidValue;
   switch (attribute) {
     case KernelNodeAttribute::access_policy_window:
-      return is_valid(value->window) ? answer(&kernel->window, value->window) : InvalidValue;
-    case KernelNodeAttribute::cooperative: return answer(&kernel->cooperative, value->number != 0);
-    case KernelNodeAttribute::priority: return answer(&kernel->priority, value->number);
+      if (!is_valid(caller, value->window)) return InvalidValue;
+      kernel->window = value->window;
+      break;
+    case KernelNodeAttribute::cooperative: kernel->cooperative = value->number != 0; break;
+    case KernelNodeAttribute::priority:
+      if (is_strict_hip_6(caller)) return InvalidValue;  // Its bounds are the wrong way round, so none passes.
+      kernel->priority = value->number;
+      break;
     default: return InvalidValue;
   }
+  return answer(&kernel->last_attribute, attribute);
 }
 
 Error hipGraphKernelNodeGetAttribute(Caller& caller, Handle node, KernelNodeAttribute attribute, int* value) {
   const auto* kernel = work_of<work::Kernel>(caller, node);
   if (kernel == nullptr || value == nullptr) return InvalidValue;
+  if (holds_another(caller, *kernel, attribute)) return InvalidValue;
   switch (attribute) {
     case KernelNodeAttribute::access_policy_window: store(value, kernel->window); return Success;
     case KernelNodeAttribute::cooperative: return answer(value, kernel->cooperative ? 1 : 0);
@@ -108,6 +128,8 @@ Error hipGraphKernelNodeCopyAttributes(Caller& caller, Handle source, Handle tar
   const auto* from = work_of<work::Kernel>(caller, source);
   auto* to = work_of<work::Kernel>(caller, target);
   if (from == nullptr || to == nullptr) return InvalidValue;
+  if (holds_another(caller, *to, from->last_attribute)) return InvalidContext;
+  to->last_attribute = from->last_attribute;
   to->window = from->window;
   to->cooperative = from->cooperative;
   to->priority = from->priority;

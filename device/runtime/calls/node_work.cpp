@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "device/runtime/allocating.hpp"
+#include "device/runtime/calls/arrays.hpp"
 #include "device/runtime/calls/launching.hpp"
 #include "device/runtime/calls/transfers.hpp"
 #include "device/runtime/signals.hpp"
@@ -42,10 +43,32 @@ Error check_replacement(const Node* node, const Described& described) {
   return described.work.index() == node->work.index() ? Success : InvalidValue;
 }
 
-// A copy of nothing makes no node.
-Described drafted_copy(Caller& caller, const std::function<Error()>& call) {
+// A captured copy does not keep the kind that it was given, so hipMemcpyDefault is taken to go with any.
+bool changes_kind(const Work& before, const Work& after) {
+  const auto* from = std::get_if<work::Memcpy>(&before);
+  const auto* to = std::get_if<work::Memcpy>(&after);
+  if (from == nullptr || to == nullptr || from->driver_params || to->driver_params) return false;
+  const auto [first, second] = std::pair(from->params.kind, to->params.kind);
+  return first != second && first != CopyKind::inferred && second != CopyKind::inferred;
+}
+
+// An executable graph keeps a set's device, and its shape if it has several rows.
+bool changes_shape(const Caller& caller, const Work& before, const Work& after) {
+  const auto* from = std::get_if<Fill>(&before);
+  const auto* to = std::get_if<Fill>(&after);
+  if (from == nullptr || to == nullptr) return false;
+  const Allocation* target = caller.runtime.memory.locate(from->to.address).allocation;
+  if (target != nullptr && target->device != to->to.allocation->device) return true;
+  return to->extent.height > 1 && (to->extent.width != from->extent.width || to->extent.height != from->extent.height);
+}
+
+// A copy of nothing makes a node too.
+Described drafted_copy(Caller& caller, CopyKind kind, const std::function<Error()>& call) {
   Described described = drafted(caller, call);
-  return described.error == Success && type_of(described.work) == NodeType::empty ? InvalidValue : described;
+  if (described.error != Success) return described;
+  if (type_of(described.work) == NodeType::empty) described.work = work::Memcpy({{}, {}, {}});
+  std::get<work::Memcpy>(described.work).params.kind = kind;
+  return described;
 }
 
 }  // namespace
@@ -76,27 +99,46 @@ Described describe(Caller& caller, const KernelNodeParams* params) {
 }
 
 Described describe(Caller& caller, const Memcpy3DParams* params) {
-  Described described = drafted_copy(caller, [&] { return hipMemcpy3DAsync(caller, params, Handle::null); });
+  Described described =
+      drafted_copy(caller, CopyKind::inferred, [&] { return hipMemcpy3DAsync(caller, params, Handle::null); });
   if (described.error == Success) std::get<work::Memcpy>(described.work).params = *params;
   return described;
 }
 
+Described describe(Caller& caller, const DriverCopy3D* params) {
+  Described described =
+      drafted_copy(caller, CopyKind::inferred, [&] { return hipDrvMemcpy3DAsync(caller, params, Handle::null); });
+  if (described.error != Success) return described;
+  std::get<work::Memcpy>(described.work).driver_params = std::make_shared<DriverCopy3D>(*params);
+  return described;
+}
+
+// Unlike a plain copy, it minds the kind where just one side is pageable.
 Described describe_copy(Caller& caller, Address to, Address from, std::uint64_t size, CopyKind kind) {
-  return drafted_copy(caller, [&] { return hipMemcpyAsync(caller, to, from, size, kind, Handle::null); });
+  if (size == 0) return InvalidValue;
+  const bool is_upload = caller.runtime.memory.locate(from).is_pageable();
+  if (is_strict(caller) && kind != CopyKind::inferred && is_valid(kind) &&
+      is_upload != caller.runtime.memory.locate(to).is_pageable() &&
+      kind != (is_upload ? CopyKind::host_to_device : CopyKind::device_to_host)) {
+    return InvalidValue;
+  }
+  return drafted_copy(caller, kind, [&] { return hipMemcpyAsync(caller, to, from, size, kind, Handle::null); });
 }
 
 Described describe_copy_to(Caller& caller, Address symbol, Address from, std::uint64_t size, std::uint64_t offset,
                            CopyKind kind) {
-  if (kind == CopyKind::inferred) kind = CopyKind::host_to_device;
-  return drafted_copy(caller,
-                      [&] { return hipMemcpyToSymbolAsync(caller, symbol, from, size, offset, kind, Handle::null); });
+  if (symbol != 0 && size == 0) return InvalidValue;
+  const CopyKind plain = kind == CopyKind::inferred ? CopyKind::host_to_device : kind;
+  return drafted_copy(caller, kind,
+                      [&] { return hipMemcpyToSymbolAsync(caller, symbol, from, size, offset, plain, Handle::null); });
 }
 
 Described describe_copy_from(Caller& caller, Address to, Address symbol, std::uint64_t size, std::uint64_t offset,
                              CopyKind kind) {
-  if (kind == CopyKind::inferred) kind = CopyKind::device_to_host;
-  return drafted_copy(caller,
-                      [&] { return hipMemcpyFromSymbolAsync(caller, to, symbol, size, offset, kind, Handle::null); });
+  if (symbol != 0 && size == 0) return InvalidValue;
+  const CopyKind plain = kind == CopyKind::inferred ? CopyKind::device_to_host : kind;
+  return drafted_copy(caller, kind,
+                      [&] { return hipMemcpyFromSymbolAsync(caller, to, symbol, size, offset, plain, Handle::null); });
 }
 
 Described describe(Caller& caller, const MemsetParams* params) {
@@ -110,6 +152,8 @@ Described describe(Caller& caller, const MemsetParams* params) {
                   size};
   if (params->height > 1 && fill.extent.width > params->pitch) return InvalidValue;
   if (fill.to.is_pageable() || !is_in_bounds(fill.to, fill.extent)) return InvalidValue;
+  const bool rows_fit = params->pitch <= fill.to.allocation->size / params->height;  // The last one's gap too.
+  if (!rows_fit && is_strict(caller)) return InvalidValue;
   return Work(fill);
 }
 
@@ -137,7 +181,7 @@ Described describe(Caller& caller, const BatchNodeParams* params) {
 Described describe_child(Caller& caller, Handle handle) {
   std::shared_ptr<Graph> graph = graphs_of(caller).graphs.share(handle);
   if (!graph) return InvalidValue;
-  if (graph->has_memory_nodes()) return NotSupported;
+  if (graph->has_memory_nodes()) return caller.unmodelled();
   return Work(work::Child{std::move(graph)});
 }
 
@@ -155,7 +199,7 @@ Described describe(Caller& caller, const NodeParams* params) {
     case NodeType::memset: return describe(caller, &params->memset);
     case NodeType::host: return describe(caller, &params->host);
     case NodeType::graph: return describe_child(caller, params->graph);
-    case NodeType::empty: return Work();
+    case NodeType::empty: return is_strict_hip_6(caller) ? Described(InvalidValue) : Work();
     case NodeType::wait_event: return describe_event<work::WaitEvent>(caller, params->event);
     case NodeType::record_event: return describe_event<work::RecordEvent>(caller, params->event);
     case NodeType::free: return describe_free(caller, params->dptr);
@@ -214,10 +258,13 @@ Node* copy_in(const Caller& caller, Handle executable_handle, Handle handle) {
 Error change(Caller& caller, Handle executable, Handle handle, Described described) {
   Node* node = copy_in(caller, executable, handle);
   HIPTAPE_TRY(check_replacement(node, described));
+  const bool is_fixed = changes_kind(node->work, described.work) || changes_shape(caller, node->work, described.work);
+  if (is_fixed && is_strict(caller) && caller.call.api.id != ApiId::hipGraphExecNodeSetParams) return InvalidValue;
   if (const auto* child = std::get_if<work::Child>(&described.work)) {
     Graph& own = *std::get<work::Child>(node->work).graph;
     Node* culprit = nullptr;
-    if (compare(own, *child->graph, culprit) != UpdateResult::success) return InvalidValue;
+    const UpdateResult result = compare(caller, own, *child->graph, culprit);
+    if (result != UpdateResult::success) return result == UpdateResult::parameters_changed ? InvalidValue : Unknown;
     update(caller, own, *child->graph);
   } else {
     replace(caller, *node, std::move(described.work));
@@ -226,7 +273,7 @@ Error change(Caller& caller, Handle executable, Handle handle, Described describ
 }
 
 // Nodes pair up by their places in the order.
-UpdateResult compare(const Graph& executable, const Graph& graph, Node*& culprit) {
+UpdateResult compare(const Caller& caller, const Graph& executable, const Graph& graph, Node*& culprit) {
   const std::vector<Node*> own = executable.in_order();
   const std::vector<Node*> given = graph.in_order();
   if (own.size() != given.size() || given.size() != graph.nodes.size()) return UpdateResult::topology_changed;
@@ -234,6 +281,7 @@ UpdateResult compare(const Graph& executable, const Graph& graph, Node*& culprit
   for (std::size_t i = 0; i < own.size(); ++i) {
     culprit = partners[own[i]] = given[i];
     if (own[i]->work.index() != given[i]->work.index()) return UpdateResult::node_type_changed;
+    if (is_strict(caller) && changes_kind(own[i]->work, given[i]->work)) return UpdateResult::parameters_changed;
     std::vector<Node*> expected = ends_of(own[i]->dependencies);
     std::vector<Node*> actual = ends_of(given[i]->dependencies);
     for (Node*& dependency : expected) dependency = partners.at(dependency);
@@ -242,7 +290,7 @@ UpdateResult compare(const Graph& executable, const Graph& graph, Node*& culprit
     if (expected != actual) return UpdateResult::topology_changed;
     if (const auto* child = std::get_if<work::Child>(&own[i]->work)) {
       Node* inner = nullptr;
-      const UpdateResult result = compare(*child->graph, *std::get<work::Child>(given[i]->work).graph, inner);
+      const UpdateResult result = compare(caller, *child->graph, *std::get<work::Child>(given[i]->work).graph, inner);
       if (result != UpdateResult::success) return result;
     }
   }

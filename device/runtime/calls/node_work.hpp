@@ -22,6 +22,7 @@ Described drafted(Caller& caller, const std::function<Error()>& call);
 
 Described describe(Caller& caller, const KernelNodeParams* params);
 Described describe(Caller& caller, const Memcpy3DParams* params);
+Described describe(Caller& caller, const DriverCopy3D* params);
 Described describe(Caller& caller, const MemsetParams* params);
 Described describe(Caller& caller, const DriverMemsetParams* params);
 Described describe(Caller& caller, const HostNodeParams* params);
@@ -58,7 +59,7 @@ Error change(Caller& caller, Handle executable, Handle node, Described described
 Node* copy_in(const Caller& caller, Handle executable, Handle node);
 
 // Whether `executable` can take its work from `graph`. If not, `culprit` may say which node of that is in the way.
-UpdateResult compare(const Graph& executable, const Graph& graph, Node*& culprit);
+UpdateResult compare(const Caller& caller, const Graph& executable, const Graph& graph, Node*& culprit);
 void update(Caller& caller, Graph& executable, const Graph& graph);
 
 }  // namespace hiptape::calls

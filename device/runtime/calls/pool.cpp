@@ -113,8 +113,8 @@ Error hipMemPoolCreate(Caller& caller, Handle* handle, const PoolProperties* pro
   if (handle == nullptr || properties == nullptr) return InvalidValue;
   if (properties->allocType != kPinnedAllocation || !is_device(caller, properties->location)) return InvalidValue;
   const std::uint64_t max_size = caller.runtime.is_before(6, 2) ? 0 : properties->maxSize;
-  caller.publish(pools(caller), std::make_shared<Pool>(Pool{.device = properties->location.id, .max_size = max_size}),
-                 handle);
+  const Pool pool{.device = properties->location.id, .max_size = max_size, .handle_type = properties->handleTypes};
+  caller.publish(pools(caller), std::make_shared<Pool>(pool), handle);
   return Success;
 }
 

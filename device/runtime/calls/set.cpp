@@ -20,11 +20,18 @@ Error set_1d(Caller& caller, Address to, Element value, std::uint64_t count, Iss
   return set(caller, caller.runtime.memory.locate(to), value, {count}, issue);
 }
 
-Error set_3d(Caller& caller, const PitchedPointer& to, int value, const Extent& extent, Issue issue) {
+// Here the extent's width counts bytes.
+template <class Element>
+Error set_rows(Caller& caller, const PitchedPointer& to, Element value, const Extent& extent, Issue issue) {
   const Place place = pitched_place(caller, to.ptr, to.pitch, to.ysize);
   const bool too_high = !place.is_pageable() && place.allocation->rows != 0 && extent.height > place.allocation->rows;
   if (!extent.empty() && (too_high || extent.width > to.pitch)) return InvalidValue;
-  return set(caller, place, static_cast<std::uint8_t>(value), extent, issue);
+  if (extent.width % sizeof value != 0 || to.pitch % sizeof value != 0) return InvalidValue;
+  return set(caller, place, value, {extent.width / sizeof value, extent.height, extent.depth}, issue);
+}
+
+Error set_3d(Caller& caller, const PitchedPointer& to, int value, const Extent& extent, Issue issue) {
+  return set_rows(caller, to, static_cast<std::uint8_t>(value), extent, issue);
 }
 
 }  // namespace
@@ -77,6 +84,37 @@ Error hipMemset3D(Caller& caller, PitchedPointer to, int value, Extent extent) {
 
 Error hipMemset3DAsync(Caller& caller, PitchedPointer to, int value, Extent extent, Handle stream) {
   return set_3d(caller, to, value, extent, on(stream));
+}
+
+// Unlike CUDA's, these take the width in bytes.
+Error hipMemsetD2D8(Caller& caller, Address to, std::uint64_t pitch, std::uint8_t value, std::uint64_t width,
+                    std::uint64_t height) {
+  return set_rows(caller, {to, pitch, width, height}, value, {width, height}, kSynchronously);
+}
+
+Error hipMemsetD2D8Async(Caller& caller, Address to, std::uint64_t pitch, std::uint8_t value, std::uint64_t width,
+                         std::uint64_t height, Handle stream) {
+  return set_rows(caller, {to, pitch, width, height}, value, {width, height}, on(stream));
+}
+
+Error hipMemsetD2D16(Caller& caller, Address to, std::uint64_t pitch, std::uint16_t value, std::uint64_t width,
+                     std::uint64_t height) {
+  return set_rows(caller, {to, pitch, width, height}, value, {width, height}, kSynchronously);
+}
+
+Error hipMemsetD2D16Async(Caller& caller, Address to, std::uint64_t pitch, std::uint16_t value, std::uint64_t width,
+                          std::uint64_t height, Handle stream) {
+  return set_rows(caller, {to, pitch, width, height}, value, {width, height}, on(stream));
+}
+
+Error hipMemsetD2D32(Caller& caller, Address to, std::uint64_t pitch, std::uint32_t value, std::uint64_t width,
+                     std::uint64_t height) {
+  return set_rows(caller, {to, pitch, width, height}, value, {width, height}, kSynchronously);
+}
+
+Error hipMemsetD2D32Async(Caller& caller, Address to, std::uint64_t pitch, std::uint32_t value, std::uint64_t width,
+                          std::uint64_t height, Handle stream) {
+  return set_rows(caller, {to, pitch, width, height}, value, {width, height}, on(stream));
 }
 
 }  // namespace hiptape::calls

@@ -9,6 +9,7 @@ namespace {
 constexpr int kGreatestPriority = -1;
 constexpr int kLeastPriority = 1;
 constexpr std::uint32_t kWaitExternal = 1;
+constexpr int kFirstPolicy = 1, kLastPolicy = 4;
 
 std::vector<std::uint32_t> all_compute_units(const Profile& device) {
   const auto count = static_cast<std::uint32_t>(device.multiProcessorCount);
@@ -101,6 +102,40 @@ Error hipStreamGetDevice(Caller& caller, Handle handle, int* device) {
   if (device == nullptr) return InvalidValue;
   const Stream* stream = find_stream(caller, handle);
   return stream != nullptr ? answer(device, stream->device) : ContextIsDestroyed;
+}
+
+// The mock never gives a handle twice.
+Error hipStreamGetId(Caller& caller, Handle handle, std::uint64_t* id) {
+  if (id == nullptr) return InvalidValue;
+  const Stream* stream = find_stream(caller, handle);
+  if (stream == nullptr) return InvalidHandle;
+  return answer(id, stream->is_default ? to_word(stream->device + 1) : to_word(stream->handle));
+}
+
+Error hipStreamGetAttribute(Caller& caller, Handle handle, LaunchAttributeId attribute, int* value) {
+  if (value == nullptr) return InvalidValue;
+  const Stream* stream = find_stream(caller, handle);
+  if (stream == nullptr) return InvalidHandle;
+  if (attribute == LaunchAttributeId::priority) return answer(value, stream->priority);
+  if (attribute != LaunchAttributeId::synchronization_policy) return InvalidValue;
+  return answer(value, stream->synchronization_policy);
+}
+
+Error hipStreamSetAttribute(Caller& caller, Handle handle, LaunchAttributeId attribute, const int* value) {
+  if (value == nullptr) return InvalidValue;
+  Stream* stream = find_stream(caller, handle);
+  if (stream == nullptr) return InvalidHandle;
+  if (stream->capture) return StreamCaptureUnsupported;
+  const bool is_policy = attribute == LaunchAttributeId::synchronization_policy;
+  if (!is_policy || *value < kFirstPolicy || *value > kLastPolicy) return InvalidValue;
+  return answer(&stream->synchronization_policy, *value);
+}
+
+Error hipStreamCopyAttributes(Caller& caller, Handle to_handle, Handle from_handle) {
+  Stream* to = find_stream(caller, to_handle);
+  const Stream* from = find_stream(caller, from_handle);
+  if (to == nullptr || from == nullptr) return InvalidHandle;
+  return answer(&to->synchronization_policy, from->synchronization_policy);
 }
 
 int hipGetStreamDeviceId(Caller& caller, Handle handle) {

@@ -60,7 +60,7 @@ Error hipStreamBeginCaptureToGraph(Caller& caller, Handle stream, Handle graph_h
                                    void* edge_data, std::uint64_t count, CaptureMode mode) {
   if (edge_data != nullptr) return NotSupported;
   const std::shared_ptr<Graph> graph = graphs_of(caller).graphs.share(graph_handle);
-  if (!graph) return InvalidValue;
+  if (!graph || (dependencies != nullptr && count == 0 && is_strict(caller))) return InvalidValue;
   std::vector<Node*> nodes;
   HIPTAPE_TRY(find_nodes(caller, *graph, dependencies, count, nodes));
   return begin_capture(caller, stream, mode, graph, nodes);

@@ -27,10 +27,28 @@ bool is_valid_memory(Caller& caller, const ResourceDesc& resource) {
          is_in_bounds(place, {resource.width * element, resource.height});
 }
 
+bool suits_surface(const Array& array) {
+  return array.shape.Flags == 0 || (array.shape.Flags & Array::kSurfaceLoadStore) != 0;
+}
+
+// What ROCm's samplers lack.
+bool is_supported(Caller& caller, const Texture& texture) {
+  constexpr std::int32_t kLinearFilter = 1;
+  const TextureDesc& sampling = texture.sampling;
+  const bool is_array = texture.resource.resType == ResourceType::array;
+  const Array* array = is_array ? find_array(caller, Handle{texture.resource.source}) : nullptr;
+  const bool filters_volume = array != nullptr && array->shape.Depth > 0 && sampling.filterMode == kLinearFilter;
+  if (filters_volume && std::string_view(caller.profile().gcnArchName).starts_with("gfx90a")) return false;
+  return sampling.mipmap.maxAnisotropy == 0 && sampling.mipmap.levelBias == 0;
+}
+
 bool is_valid(Caller& caller, const Texture& texture) {
   const Handle array{texture.resource.source};
   switch (texture.resource.resType) {
-    case ResourceType::array: return find_array(caller, array) != nullptr;
+    case ResourceType::array: {
+      const Array* found = find_array(caller, array);
+      return found != nullptr && (!texture.is_surface || !is_strict(caller) || suits_surface(*found));
+    }
     case ResourceType::mipmap:
       return find_array(caller, array, true) != nullptr && texture.sampling.normalizedCoords != 0;
     case ResourceType::linear:
@@ -73,8 +91,10 @@ Error describe(Caller& caller, Handle handle, T Texture::*part, T* output) {
 
 Error create_texture(Caller& caller, Texture texture, Handle* handle) {
   HIPTAPE_TRY(check_images(caller));
+  if (texture.resource.resType == ResourceType::mipmap && is_strict_hip_6(caller)) return NotSupported;
   // Another runtime knows its own limits best.
   if (handle == nullptr || !(caller.call.following || is_valid(caller, texture))) return InvalidValue;
+  if (is_strict(caller) && !is_supported(caller, texture)) return NotSupported;
   if (!caller.engine().can_bind_textures()) return caller.unmodelled();
   texture.device = caller.thread.device;
   caller.publish(caller.runtime.textures, std::make_shared<Texture>(texture), handle);

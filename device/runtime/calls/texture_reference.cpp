@@ -21,14 +21,18 @@ Error bind(Caller& caller, Reference* reference, const ResourceDesc& resource) {
     return InvalidSymbol;
   Texture texture{.resource = resource, .reference = reference};
   texture.sampling.normalizedCoords = reference->normalized;
+  texture.sampling.filterMode = reference->filterMode;
+  texture.sampling.mipmap = reference->mipmap;
   unbind(caller, reference);
   return create_texture(caller, texture, &reference->textureObject);
 }
 
-// The texture starts at the aligned address below the pointer, and `offset` is told how far below.
+// `offset` is told the distance to the next aligned address, and the texture starts that far below the pointer. That
+// is aligned only for a pointer that is, or that lies just half way.
 Error bind_memory(Caller& caller, std::uint64_t* offset, Reference* reference, ResourceDesc resource) {
   const Place place = caller.runtime.memory.locate(resource.source);
-  const std::uint64_t slack = resource.source % std::max<std::uint64_t>(caller.profile().textureAlignment, 1);
+  const std::uint64_t alignment = std::max<std::uint64_t>(caller.profile().textureAlignment, 1);
+  const std::uint64_t slack = round_up(resource.source, alignment) - resource.source;
   if (place.is_pageable() || (slack != 0 && offset == nullptr)) return InvalidValue;
   // hipBindTexture's default size stands for the rest of the allocation.
   if (resource.resType == ResourceType::linear && resource.width == UINT32_MAX) {
@@ -108,7 +112,7 @@ Error hipBindTexture(Caller& caller, std::uint64_t* offset, Reference* reference
 
 Error hipBindTexture2D(Caller& caller, std::uint64_t* offset, Reference* reference, Address pointer,
                        const ChannelFormat* format, std::uint64_t width, std::uint64_t height, std::uint64_t pitch) {
-  if (reference == nullptr || format == nullptr) return InvalidValue;
+  if (reference == nullptr || format == nullptr || pitch == 0) return InvalidValue;
   return bind_memory(caller, offset, reference, {ResourceType::pitched, pointer, *format, width, height, pitch});
 }
 
@@ -135,7 +139,10 @@ Error hipBindTextureToMipmappedArray(Caller& caller, Reference* reference, Handl
 }
 
 Error hipTexRefSetArray(Caller& caller, Reference* reference, Handle array, std::uint32_t flags) {
-  return bind_array(caller, reference, ResourceType::array, array, flags == kOverrideFormat);
+  HIPTAPE_TRY(bind_array(caller, reference, ResourceType::array, array, flags == kOverrideFormat));
+  const Array* bound = find_array(caller, array);
+  if (bound == nullptr) return InvalidValue;
+  return hipTexRefSetFormat(caller, reference, bound->shape.format.type, bound->shape.format.channels);
 }
 
 Error hipTexRefSetMipmappedArray(Caller& caller, Reference* reference, Handle mipmap, std::uint32_t flags) {
@@ -208,7 +215,7 @@ Error hipTexRefSetMaxAnisotropy(Caller& caller, Reference* reference, std::uint3
 }
 
 Error hipTexRefGetMaxAnisotropy(Caller& caller, std::uint32_t* ratio, const Reference* reference) {
-  return look_at_mipmap(caller, ratio, reference, &MipmapSampling::maxAnisotropy);
+  return look(caller, ratio, reference, [](const Reference& r) { return r.mipmap.maxAnisotropy; });
 }
 
 Error hipTexRefSetMipmapFilterMode(Caller& caller, Reference* reference, int mode) {

@@ -74,6 +74,8 @@ Error hipMemCreate(Caller& caller, Handle* handle, std::uint64_t size, const All
                    std::uint64_t flags) {
   const std::optional<int> device = device_of(caller, properties);
   if (handle == nullptr || size == 0 || flags != 0 || !device || !is_granular(caller, size)) return InvalidValue;
+  const bool is_foreign_type = properties->requestedHandleType > kFileDescriptorHandle;
+  if (is_foreign_type && !caller.runtime.is_before(6) && !caller.call.following) return NotSupported;
   auto memory =
       std::make_shared<PhysicalMemory>(PhysicalMemory{.device = *device, .size = size, .properties = *properties});
   HIPTAPE_TRY(caller.engine().create(*memory));
@@ -147,6 +149,11 @@ Error hipMemSetAccess(Caller& caller, Address address, std::uint64_t size, const
     for (const auto mapping : mappings) mapping->second.access[description.location.id] = description.flags;
   }
   return Success;
+}
+
+// ROCm has no sparse arrays.
+Error hipMemMapArrayAsync(Caller&, void* mappings, std::uint32_t count, Handle) {
+  return mappings == nullptr || count == 0 ? InvalidValue : NotSupported;
 }
 
 }  // namespace hiptape::calls
