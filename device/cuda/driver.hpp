@@ -80,7 +80,9 @@ struct Copy2D {
   X(set_8, cuMemsetD8Async, Address, unsigned char, std::size_t, StreamHandle) \
   X(set_16, cuMemsetD16Async, Address, unsigned short, std::size_t, StreamHandle) \
   X(set_32, cuMemsetD32Async, Address, unsigned, std::size_t, StreamHandle) \
-  X(set_2d, cuMemsetD2D8Async, Address, std::size_t, unsigned char, std::size_t, std::size_t, StreamHandle) \
+  X(set_2d_8, cuMemsetD2D8Async, Address, std::size_t, unsigned char, std::size_t, std::size_t, StreamHandle) \
+  X(set_2d_16, cuMemsetD2D16Async, Address, std::size_t, unsigned short, std::size_t, std::size_t, StreamHandle) \
+  X(set_2d_32, cuMemsetD2D32Async, Address, std::size_t, unsigned, std::size_t, std::size_t, StreamHandle) \
   X(create_stream, cuStreamCreateWithPriority, StreamHandle*, unsigned, int) \
   X(destroy_stream, cuStreamDestroy_v2, StreamHandle) \
   X(synchronize_stream, cuStreamSynchronize, StreamHandle) \
