@@ -46,8 +46,7 @@ struct CudaMemory : Attachment {
   Word handle = 0;
 };
 
-// CUDA's structs for virtual memory are laid out as HIP's.
-AllocationProperties memory_on(int device) { return {kPinnedAllocation, 0, {MemoryLocation::kDevice, device}, 0, 0}; }
+MemoryProperties memory_on(int ordinal) { return {.location = {MemoryLocation::kDevice, ordinal}}; }
 
 Word& handle_of(const PhysicalMemory& memory) { return attached<CudaMemory>(memory.native).handle; }
 StreamHandle handle_of(const Stream& stream) { return attached<CudaStream>(stream.native).handle; }
@@ -109,14 +108,14 @@ class CudaEngine final : public Engine {
 
   std::uint64_t granularity() override {
     std::size_t size = kPageSize;
-    const AllocationProperties properties = memory_on(contexts_.ordinal(0));
+    const MemoryProperties properties = memory_on(contexts_.ordinal(0));
     contexts_.locked(0, [&] { return driver_.granularity(&size, &properties, 0); });
     return size;
   }
 
   Error create(PhysicalMemory& memory) override {
     memory.native = std::make_shared<CudaMemory>();
-    const AllocationProperties properties = memory_on(contexts_.ordinal(memory.device));
+    const MemoryProperties properties = memory_on(contexts_.ordinal(memory.device));
     return contexts_.unlocked(memory.device,
                               [&] { return driver_.create_memory(&handle_of(memory), memory.size, &properties, 0); });
   }

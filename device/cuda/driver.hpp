@@ -27,6 +27,13 @@ struct alignas(8) Resource {
   unsigned char rest[44];
 };
 
+// CUmemAllocationProp, for memory on one GPU. HIP's struct has padding where this has flags that must be zero.
+struct MemoryProperties {
+  std::int32_t type = kPinnedAllocation, handle_types = 0;
+  MemoryLocation location;
+  Word win32_data = 0, flags = 0;
+};
+
 // CUDA_MEMCPY2D.
 struct Copy2D {
   struct Side {
@@ -63,10 +70,10 @@ struct Copy2D {
   X(unregister_host, cuMemHostUnregister, void*) \
   X(allocate_in_order, cuMemAllocAsync, Address*, std::size_t, StreamHandle) \
   X(free_in_order, cuMemFreeAsync, Address, StreamHandle) \
-  X(granularity, cuMemGetAllocationGranularity, std::size_t*, const AllocationProperties*, int) \
+  X(granularity, cuMemGetAllocationGranularity, std::size_t*, const MemoryProperties*, int) \
   X(reserve_addresses, cuMemAddressReserve, Address*, std::size_t, std::size_t, Address, Word) \
   X(free_addresses, cuMemAddressFree, Address, std::size_t) \
-  X(create_memory, cuMemCreate, Word*, std::size_t, const AllocationProperties*, Word) \
+  X(create_memory, cuMemCreate, Word*, std::size_t, const MemoryProperties*, Word) \
   X(release_memory, cuMemRelease, Word) \
   X(map, cuMemMap, Address, std::size_t, std::size_t, Word, Word) \
   X(unmap, cuMemUnmap, Address, std::size_t) \

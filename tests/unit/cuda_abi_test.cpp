@@ -20,6 +20,8 @@ HIPTAPE_CUDA_FUNCTIONS(HIPTAPE_CHECK)
 
 static_assert(sizeof(Resource) == sizeof(CUdevResource));
 static_assert(offsetof(Resource, multiprocessors) == offsetof(CUdevResource, sm.smCount));
+static_assert(sizeof(MemoryProperties) == sizeof(CUmemAllocationProp));
+static_assert(std::has_unique_object_representations_v<MemoryProperties>);
 static_assert(sizeof(Copy2D) == sizeof(CUDA_MEMCPY2D));
 static_assert(offsetof(Copy2D, from.device) == offsetof(CUDA_MEMCPY2D, srcDevice));
 static_assert(offsetof(Copy2D, to.pitch) == offsetof(CUDA_MEMCPY2D, dstPitch));
