@@ -1,5 +1,5 @@
-// Memory pools, virtual memory and stream memory operations.
-#include "tests/api/hip.hpp"
+// Memory pools, graphs' memory, virtual memory and stream memory operations.
+#include "tests/api/graphs.hpp"
 
 namespace hiptape::test {
 namespace {
@@ -96,6 +96,49 @@ TEST_F(PoolTest, OtherDevicesNeedAccess) {
   EXPECT_EQ(made<Access>(hipMemPoolGetAccess, pool, &kFirstDevice), Access::read_write);
   grant.location.id = 2;
   EXPECT_EQ(hipMemPoolSetAccess(pool, &grant, 1), InvalidValue);
+}
+
+TEST_F(GraphTest, AnAllocationLastsUntilItIsFreed) {
+  using enum GraphMemoryAttribute;
+  const auto counter = [](GraphMemoryAttribute attribute) {
+    std::uint64_t value = 1;
+    EXPECT_EQ(hipDeviceGetGraphMemAttribute(0, attribute, &value), Success);
+    return value;
+  };
+  AllocNodeParams params{{kPinnedAllocation, 0, {1, 0}, 0, 0, {}}, nullptr, 0, 4096, 0};
+  const Handle node = add(hipGraphAddMemAllocNode, {}, &params);
+  AllocNodeParams kept{};
+  EXPECT_EQ(hipGraphMemAllocNodeGetParams(node, &kept), Success);
+  EXPECT_EQ(kept.dptr, params.dptr);
+  const Handle executable = instantiate(graph);
+  Handle other{};
+  EXPECT_EQ(hipGraphInstantiateWithFlags(&other, graph, 0), NotSupported);
+  EXPECT_EQ(hipGraphClone(&other, graph), NotSupported);
+  launch(executable);
+  EXPECT_EQ(counter(used_current), 4096U);
+  EXPECT_EQ(hipGraphLaunch(executable, stream), InvalidValue);
+  EXPECT_EQ(hipFree(params.dptr), Success);
+  EXPECT_EQ(hipFree(params.dptr), InvalidValue);
+  launch(executable);
+
+  const Handle freeing = new_graph();
+  Address freed = 0;
+  EXPECT_EQ(try_add(hipGraphAddMemFreeNode, memory), InvalidValue);
+  EXPECT_EQ(hipGraphMemFreeNodeGetParams(made<Handle>(hipGraphAddMemFreeNode, freeing, nullptr, 0U, kept.dptr), &freed),
+            Success);
+  EXPECT_EQ(freed, params.dptr);
+  launch(instantiate(freeing));
+  const std::uint64_t zero = 0;
+  EXPECT_EQ(hipDeviceGraphMemTrim(0), Success);
+  EXPECT_EQ(hipDeviceSetGraphMemAttribute(0, used_high, &zero), Success);
+  EXPECT_EQ(hipDeviceSetGraphMemAttribute(0, used_current, &zero), InvalidValue);
+  EXPECT_EQ(std::tuple(counter(reserved_current), counter(used_high), counter(reserved_high)),
+            std::tuple(0U, 0U, 4096U));
+
+  EXPECT_EQ(hipGraphExecDestroy(executable), Success);
+  const Handle self_freeing = instantiate(graph, 1);
+  launch(self_freeing);
+  launch(self_freeing);
 }
 
 class VirtualMemoryTest : public HipTest {
