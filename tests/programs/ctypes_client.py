@@ -63,7 +63,8 @@ def public_arrays() -> None:
     for handle, members in ((array, 11), (mipmap, 13), (level, 11)):
         print(struct.unpack_from(f"8x{members}I", ctypes.string_at(handle, 64)))
     print(*(hex(handle.value or 0) for handle in (array, mipmap, level)))
-    surface = made(hip._Z22hipCreateSurfaceObjectPP13__hip_surfacePK15hipResourceDesc, struct.pack("IP48x", 0, array.value))
+    resource = struct.pack("IP48x", 0, array.value)
+    surface = made(hip._Z22hipCreateSurfaceObjectPP13__hip_surfacePK15hipResourceDesc, resource)
     print([hip._Z23hipDestroySurfaceObjectP13__hip_surface(surface) for _ in range(2)], hip.hipFreeArray(array))
 
 

@@ -18,7 +18,7 @@ using enum Error;
 
 // Whether a refusal applies that HIP 6.4's source has, and HIP 5's may lack. A runtime that is followed knows best.
 inline bool is_strict(const Caller& caller) {
-  return !caller.runtime.is_before(6) && !(caller.call.following && caller.call.error() == Success);
+  return !caller.runtime.is_before(6) && (!caller.call.following || caller.call.error() != Success);
 }
 
 // The same for one that HIP 7 may have dropped.
