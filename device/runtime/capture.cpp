@@ -29,6 +29,15 @@ Error guard_unsafe_call(Caller& caller) {
   });
 }
 
+// It may be in the one struct that configures a launch.
+std::optional<Handle> stream_of(const Call& call) {
+  if (const int param = call.find(Kind::stream); param >= 0) return Handle{call.args[param]};
+  const Call::Slot slot = call.api.family == Family::launch ? call.find_field(Kind::stream) : Call::Slot{};
+  if (slot.field == nullptr || call.api.params[slot.param].pass != Pass::in) return std::nullopt;
+  if (call.api.params[slot.param].count != nullptr) return std::nullopt;
+  return Handle{slot.field->read(pointer_to(call.args[slot.param]))};
+}
+
 // For a call that a capturing stream refuses.
 Error guard_stream(Caller& caller) {
   const Stream* stream = find_stream(caller, Handle{caller.call.args[caller.call.find(Kind::stream)]});
@@ -156,10 +165,10 @@ Error guard_captures(Caller& caller) {
 
   // A copy or set without a stream would wait for the capturing ones. HIP 7 says so of the default stream's work too.
   const bool is_transfer = call.api.family == Family::copy || call.api.family == Family::set;
-  const int stream = call.find(Kind::stream);
-  const bool on_default = stream >= 0 && Handle{call.args[stream]} <= Handle::legacy_stream && !call.per_thread_stream;
+  const std::optional<Handle> stream = stream_of(call);
+  const bool on_default = stream && *stream <= Handle::legacy_stream && !call.per_thread_stream;
   const bool is_work = is_transfer || (call.api.family == Family::launch && !call.api.is(trait::Local));
-  const bool is_implicit = stream < 0 ? is_transfer : from_7 && on_default && is_work;
+  const bool is_implicit = !stream ? is_transfer : from_7 && on_default && is_work;
   return is_implicit ? invalidate_all(caller, Error::StreamCaptureImplicit) : Error::Success;
 }
 

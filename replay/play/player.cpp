@@ -123,6 +123,8 @@ Attempt Player::attempt_of(const Tape& tape, const Call& call) {
   if (key != 0 && call.api.family == Family::graph) {
     const Call::Slot slot = call.find_field(Kind::kernel);
     key = slot.field->read(pointer_to(call.args[slot.param]));
+  } else if (call.api.id == ApiId::hipLaunchKernelExC && key != 0) {
+    key = call.args[call.find(Kind::kernel)];
   }
   return {Record(tape.actual.data()), tape.kernel, key};
 }

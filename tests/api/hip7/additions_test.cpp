@@ -38,6 +38,19 @@ TEST_F(Hip7, LaunchesTakeAConfiguration) {
   EXPECT_EQ(hipDrvLaunchKernelEx(nullptr, slow, nullptr, nullptr), InvalidValue);
 }
 
+TEST_F(Hip7, AConfiguredLaunchIsCapturedOrSpoilsTheCapture) {
+  LaunchConfig config{{}, {}, 0, stream, nullptr, 0};
+  Handle graph{};
+  EXPECT_EQ(hipStreamBeginCapture(stream, CaptureMode::global), Success);
+  EXPECT_EQ(hipLaunchKernelExC(&config, slow_kernel(), nullptr), Success);
+  EXPECT_EQ(hipStreamEndCapture(stream, &graph), Success);
+  expect_running(hipGraphLaunch(made(hipGraphInstantiateWithFlags, graph, 0U), stream), stream);
+  config.stream = kNoStream;
+  EXPECT_EQ(hipStreamBeginCapture(stream, CaptureMode::global), Success);
+  EXPECT_EQ(hipLaunchKernelExC(&config, slow_kernel(), nullptr), StreamCaptureImplicit);
+  EXPECT_EQ(hipStreamEndCapture(stream, &graph), StreamCaptureInvalidated);
+}
+
 TEST_F(Hip7, RowsAreSetByElementsAndMeasuredInBytes) {
   EXPECT_EQ(hipMemsetD2D32(block, 8, 0x0403'0201, 4, 2), Success);
   EXPECT_EQ(hipMemsetD2D32Async(block + 4, 8, 0x0807'0605, 4, 2, stream), Success);
