@@ -56,10 +56,19 @@ void two_threads() {
   });
 }
 
+// It frees the block that it has just got; or with "oldest" or "random", another in exchange for it.
 void allocations() {
-  for (int live = variant("crowded") ? 1'000'000 : 1; live > 0; --live) device_array<char>(256);
-  print_seconds_for([] {
-    for (long left = count(); left > 0; --left) CHECK(hipFree(device_array<char>(4096)));
+  std::vector<char*> live(variant("crowded") ? 1'000'000 : 1);
+  for (char*& block : live) block = device_array<char>(256);
+  std::minstd_rand random(1);  // NOLINT(bugprone-random-generator-seed): the same order on every run.
+  const bool frees_oldest = variant("oldest");
+  const bool frees_any = variant("random");
+  print_seconds_for([&] {
+    for (std::size_t i = 0, end = static_cast<std::size_t>(count()); i < end; ++i) {
+      char* block = device_array<char>(4096);
+      if (frees_oldest || frees_any) std::swap(block, live[(frees_any ? random() : i) % live.size()]);
+      CHECK(hipFree(block));
+    }
   });
 }
 

@@ -65,20 +65,17 @@ namespace {
 
 constexpr std::size_t kIdLimit = static_cast<std::size_t>(std::ranges::max(kApis, {}, &Api::id).id) + 1;
 
-constexpr auto kIndexById = [] {
+constexpr auto kIndices = [] {
   std::array<std::uint16_t, kIdLimit> indices{};
   indices.fill(kApiCount);
   for (const Api& api : kApis) indices[static_cast<std::size_t>(api.id)] = api.index;
   return indices;
 }();
-static_assert(std::ranges::count(kIndexById, kApiCount) == kIdLimit - kApiCount, "an id is repeated");
+static_assert(std::ranges::count(kIndices, kApiCount) == kIdLimit - kApiCount, "an id is repeated");
 
 }  // namespace
 
-const Api* find_api(ApiId id) {
-  const auto number = static_cast<std::size_t>(id);
-  return number < kIdLimit && kIndexById[number] < kApiCount ? &kApis[kIndexById[number]] : nullptr;
-}
+constinit const std::span<const std::uint16_t> detail::kIndexById = kIndices;
 
 const Api* find_api(std::string_view name) {
   const Api* found = std::ranges::find(kApis, name, &Api::name);

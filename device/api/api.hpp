@@ -183,7 +183,17 @@ extern const Api kApis[kApiCount];
 
 inline std::span<const Api> all_apis() { return kApis; }
 inline const Api& api_at(ApiIndex index) { return kApis[static_cast<std::size_t>(index)]; }
-const Api* find_api(ApiId id);  // Null if this build does not know it.
+
+namespace detail {
+extern const std::span<const std::uint16_t> kIndexById;  // kApiCount where there is no such id.
+}
+
+// Null if this build does not know it.
+inline const Api* find_api(ApiId id) {
+  const auto number = static_cast<std::size_t>(id);
+  const std::size_t index = number < detail::kIndexById.size() ? detail::kIndexById[number] : kApiCount;
+  return index < kApiCount ? &kApis[index] : nullptr;
+}
 const Api* find_api(std::string_view name);
 std::string_view name_of(Family family);
 

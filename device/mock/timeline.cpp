@@ -61,7 +61,7 @@ void Timeline::order_after(const std::shared_ptr<Queue>& queue, const Marker& ma
   if (!steps_are_done(marker)) add_step(queue, {.gate = [marker] { return steps_are_done(marker); }});
 }
 
-void Timeline::wait(std::unique_lock<std::mutex>& lock, const Marker& marker) {
+void Timeline::wait(std::unique_lock<Mutex>& lock, const Marker& marker) {
   advance_to(marker.time);
   ++waiters_;
   while (!steps_are_done(marker)) worker_->changed.wait(lock);
@@ -119,7 +119,7 @@ void Timeline::notify() const {
   if (worker_) worker_->changed.notify_all();
 }
 
-bool Timeline::run_host_call(std::unique_lock<std::mutex>& lock, Nanoseconds until) {
+bool Timeline::run_host_call(std::unique_lock<Mutex>& lock, Nanoseconds until) {
   if (!has_call_due(until)) return false;
   const auto key = callers_.begin()->first;
   const HostCall call = *callers_.begin()->second->steps.front().host_call;

@@ -14,6 +14,7 @@
 #include <thread>
 
 #include "device/runtime/objects.hpp"
+#include "device/support/mutex.hpp"
 
 namespace hiptape {
 
@@ -42,7 +43,7 @@ class Timeline {
     Nanoseconds time = 0;
   };
 
-  explicit Timeline(std::mutex& mutex) : mutex_(mutex) {}
+  explicit Timeline(Mutex& mutex) : mutex_(mutex) {}
   Timeline(const Timeline&) = delete;
   Timeline& operator=(const Timeline&) = delete;
   ~Timeline();
@@ -55,7 +56,7 @@ class Timeline {
   Marker mark(const std::shared_ptr<Queue>& queue) const;
   void order_after(const std::shared_ptr<Queue>& queue, const Marker& marker);
 
-  void wait(std::unique_lock<std::mutex>& lock, const Marker& marker);
+  void wait(std::unique_lock<Mutex>& lock, const Marker& marker);
   bool poll(const Marker& marker);
 
   Nanoseconds now() const { return now_; }
@@ -63,7 +64,7 @@ class Timeline {
 
  private:
   struct Worker {
-    std::condition_variable changed;
+    std::condition_variable_any changed;
     std::thread thread;
     bool stopping = false;
   };
@@ -79,9 +80,9 @@ class Timeline {
   void run_steps(Nanoseconds until);
   void notify() const;
   void work();
-  bool run_host_call(std::unique_lock<std::mutex>& lock, Nanoseconds until);
+  bool run_host_call(std::unique_lock<Mutex>& lock, Nanoseconds until);
 
-  std::mutex& mutex_;
+  Mutex& mutex_;
   Nanoseconds now_ = 0;
   Nanoseconds poll_stride_ = 0;
   int waiters_ = 0;

@@ -1,44 +1,29 @@
 #include "device/runtime/address_map.hpp"
 
 namespace hiptape {
-namespace {
 
-template <class Map>
-typename Map::const_iterator containing(const Map& map, Address address) {
-  auto entry = map.upper_bound(address);
-  if (entry == map.begin()) return map.end();
-  --entry;
-  return address - entry->first < entry->second->size ? entry : map.end();
-}
-
-}  // namespace
-
-Place AddressMap::locate(Address address) const {
-  if (recent_ == allocations_.end() || address - recent_->first >= recent_->second->size) {
-    const auto found = containing(allocations_, address);
-    if (found == allocations_.end()) {
-      const auto mirror = containing(mirrors_, address);
-      if (mirror == mirrors_.end()) return {nullptr, address};
-      return {mirror->second, mirror->second->address + (address - mirror->first)};
-    }
-    recent_ = found;
+Place AddressMap::search(Address address) const {
+  if (const auto* entry = allocations_.floor(address); entry != nullptr && address - entry->key < entry->value->size) {
+    recent_ = entry->value.get();
+    return {recent_, address};
   }
-  return {recent_->second.get(), address};
+  if (auto mirror = mirrors_.upper_bound(address); mirror != mirrors_.begin()) {
+    const auto& [start, allocation] = *--mirror;
+    if (address - start < allocation->size) return {allocation, allocation->address + (address - start)};
+  }
+  return {nullptr, address};
 }
 
 const Allocation* AddressMap::last_overlap(Address address, std::uint64_t size) const {
-  auto entry = allocations_.lower_bound(address + size);
-  if (entry == allocations_.begin()) return nullptr;
-  const Allocation& last = *(--entry)->second;
-  return last.address + last.size > address ? &last : nullptr;
+  const auto* last = allocations_.floor(address + size - 1);
+  return last != nullptr && last->key + last->value->size > address ? last->value.get() : nullptr;
 }
 
 bool AddressMap::overlaps(Address address, std::uint64_t size) const { return last_overlap(address, size) != nullptr; }
 
 std::vector<Allocation*> AddressMap::all() const {
   std::vector<Allocation*> list;
-  list.reserve(allocations_.size());
-  for (const auto& entry : allocations_) list.push_back(entry.second.get());
+  allocations_.for_each([&](const auto& allocation) { list.push_back(allocation.get()); });
   return list;
 }
 
@@ -61,17 +46,15 @@ Address AddressMap::propose(std::uint64_t size, std::uint64_t alignment) {
 }
 
 Allocation& AddressMap::insert(std::unique_ptr<Allocation> allocation) {
-  const Address address = allocation->address;
-  recent_ = allocations_.insert_or_assign(allocations_.end(), address, std::move(allocation));
-  return *recent_->second;
+  recent_ = allocation.get();
+  allocations_.insert(recent_->address, std::move(allocation));
+  return *recent_;
 }
 
 std::unique_ptr<Allocation> AddressMap::remove(const Allocation& allocation) {
   if (allocation.mirror != 0) mirrors_.erase(allocation.mirror);
-  const bool is_recent = recent_ != allocations_.end() && recent_->first == allocation.address;
-  auto node = allocations_.extract(is_recent ? recent_ : allocations_.find(allocation.address));
-  recent_ = allocations_.end();
-  return std::move(node.mapped());
+  recent_ = nullptr;
+  return allocations_.extract(allocation.address);
 }
 
 void AddressMap::add_mirror(Allocation& allocation, Address mirror) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "device/runtime/objects.hpp"
+#include "device/runtime/sorted_runs.hpp"
 
 namespace hiptape {
 
@@ -26,7 +27,9 @@ class AddressMap {
   explicit AddressMap(AddressRange range) : range_(range), next_(range.begin) {}
 
   // An allocation that does not exist gives a pageable place. A mirror's address is turned into the main one.
-  Place locate(Address address) const;
+  Place locate(Address address) const {
+    return recent_ != nullptr && address - recent_->address < recent_->size ? Place{recent_, address} : search(address);
+  }
   bool overlaps(Address address, std::uint64_t size) const;
   bool has_mirrors() const { return !mirrors_.empty(); }
   std::vector<Allocation*> all() const;
@@ -40,17 +43,16 @@ class AddressMap {
   void add_mirror(Allocation& allocation, Address mirror);
 
  private:
-  using Map = std::map<Address, std::unique_ptr<Allocation>>;
-
+  Place search(Address address) const;
   const Allocation* last_overlap(Address address, std::uint64_t size) const;
 
   AddressRange range_;
   Address next_;
   bool wrapped_ = false;
-  Map allocations_;
+  SortedRuns<std::unique_ptr<Allocation>> allocations_;
   std::map<Address, Allocation*> mirrors_;
   // The last one inserted or found. It spares most searches, since programs keep coming back to one buffer.
-  mutable Map::const_iterator recent_ = allocations_.end();
+  mutable Allocation* recent_ = nullptr;
 };
 
 }  // namespace hiptape

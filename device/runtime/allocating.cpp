@@ -20,7 +20,7 @@ Address choose_address(Runtime& runtime, const Allocation& allocation, Address w
 
 // `back` gives the allocation its memory.
 template <class Backer>
-Error add_allocation(Caller& caller, Allocation request, Address wanted, Allocation*& added, const Backer& back,
+Error add_allocation(Caller& caller, Allocation&& request, Address wanted, Allocation*& added, const Backer& back,
                      std::optional<int> device = std::nullopt) {
   Runtime& runtime = caller.runtime;
   auto allocation = std::make_unique<Allocation>(std::move(request));
@@ -51,7 +51,7 @@ Error allocate(Caller& caller, Allocation request, Address* pointer) {
 Error allocate_with(Caller& caller, const Allocation& request, Address wanted,
                     const std::function<Error(Allocation&)>& back, Address* pointer) {
   Allocation* added = nullptr;
-  HIPTAPE_TRY(add_allocation(caller, request, wanted, added, back, request.device));
+  HIPTAPE_TRY(add_allocation(caller, Allocation(request), wanted, added, back, request.device));
   *pointer = added->address;
   return Error::Success;
 }

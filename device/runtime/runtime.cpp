@@ -55,7 +55,9 @@ Runtime::~Runtime() = default;
   Caller caller{*this, call, *call.thread, {mutex, std::defer_lock}};
   if (!api.is(trait::Unlocked)) caller.lock.lock();
   const bool needs_device = !api.is(trait::Deviceless) && api.returns == Returns::status;
-  if (const Error refusal = needs_device ? admit(caller) : Error::Success; refusal != Error::Success) {
+  const bool is_usual = !needs_device || (!gpus.empty() && sticky_error_ == Error::Success && captures.empty() &&
+                                          !concerns_capture(call.error()));
+  if (const Error refusal = is_usual ? Error::Success : admit(caller); refusal != Error::Success) [[unlikely]] {
     call.fail(refusal);
   } else {
     call.result = kHandlers[api.index](caller, call.args);
@@ -65,7 +67,7 @@ Runtime::~Runtime() = default;
   note_result(call);
 }
 
-Error Runtime::admit(Caller& caller) {
+[[gnu::noinline]] Error Runtime::admit(Caller& caller) {
   if (caller.call.api.is(trait::Unmodelled)) return Error::Success;
   // A call that has succeeded elsewhere came before another thread's fault.
   if (!caller.call.following || caller.call.error() != Error::Success) HIPTAPE_TRY(sticky_error_);

@@ -12,6 +12,7 @@
 #include "device/runtime/observer.hpp"
 #include "device/runtime/program.hpp"
 #include "device/runtime/thread_state.hpp"
+#include "device/support/mutex.hpp"
 #include "device/support/pattern.hpp"
 
 namespace hiptape {
@@ -101,7 +102,7 @@ class Runtime final : public Device {
   Gpu& gpu(int ordinal) { return gpus[static_cast<std::size_t>(ordinal)]; }
 
   const RuntimeOptions options;
-  std::mutex mutex;
+  Mutex mutex;
   std::vector<Gpu> gpus;
   AddressMap memory;
   std::uint64_t allocation_count = 0;
@@ -136,7 +137,7 @@ struct Caller {
   Runtime& runtime;
   Call& call;
   ThreadState& thread;
-  std::unique_lock<std::mutex> lock;
+  std::unique_lock<Mutex> lock;
   Draft* draft = nullptr;  // While set, work goes there and not to its stream.
 
   Engine& engine() const { return runtime.engine(); }

@@ -19,7 +19,30 @@ struct LaunchConfiguration {
 
 // What HIP keeps for each thread. Only that thread touches it.
 struct ThreadState {
+  Error push_configuration(const Dim3& grid, const Dim3& block, std::uint64_t shared_bytes, Handle stream) {
+    // In place: copying a temporary would stall on its fresh stores.
+    LaunchConfiguration& configuration = configurations.emplace_back();
+    configuration.grid = grid;
+    configuration.block = block;
+    configuration.shared_bytes = shared_bytes;
+    configuration.stream = stream;
+    return Error::Success;
+  }
+
+  Error pop_configuration(Dim3* grid, Dim3* block, std::uint64_t* shared_bytes, Handle* stream) {
+    if (configurations.empty()) return Error::MissingConfiguration;
+    const LaunchConfiguration& configuration = configurations.back();
+    *grid = configuration.grid;
+    *block = configuration.block;
+    *shared_bytes = configuration.shared_bytes;
+    *stream = configuration.stream;
+    configurations.pop_back();
+    has_popped = true;
+    return Error::Success;
+  }
+
   int device = 0;
+  bool has_popped = false;  // Since --check last looked.
   bool in_callback = false;
   bool has_set_device = false;
   std::vector<int> contexts;  // A stack, of their devices.

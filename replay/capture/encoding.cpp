@@ -1,5 +1,6 @@
 #include "replay/capture/encoding.hpp"
 
+#include "device/api/roles.hpp"
 #include "device/support/digest.hpp"
 
 namespace hiptape {
@@ -30,12 +31,13 @@ class InputEncoder {
     for (const Param& param : api.params) {
       if (param.pass == Pass::value) {
         *next++ = canonical(param.fields[0].kind, *arg);
+      } else if (param.pass == Pass::copy && param.fields.data() == role::dim3::fields) {  // Two in each launch.
+        const Dim3& size = *pointer_to<const Dim3>(*arg);
+        *next++ = size.x;
+        *next++ = size.y;
+        *next++ = size.z;
       } else if (param.pass == Pass::copy) {
-        for (const Field& field : param.fields) {
-          const bool is_dimension = field.kind == Kind::natural && field.size == sizeof(std::uint32_t);
-          *next++ = is_dimension ? load<std::uint32_t>(pointer_to(*arg + field.offset))
-                                 : canonical(field.kind, field.read(pointer_to(*arg)));
-        }
+        for (const Field& field : param.fields) *next++ = canonical(field.kind, field.read(pointer_to(*arg)));
       } else {
         *next++ = *arg != 0 ? 1 : 0;
         has_notes |= *arg != 0 && param.pass != Pass::out;

@@ -55,8 +55,7 @@ void Checker::after_fork() {
 
 void Checker::call(Call& call) {
   // The stub behind <<<...>>> pops its configuration, launches, and drops the result.
-  static thread_local bool has_popped = false;
-  const bool is_from_stub = std::exchange(has_popped, call.api.id == ApiId::__hipPopCallConfiguration);
+  const bool is_from_stub = std::exchange(call.thread->has_popped, false);
   if (call.api.is(trait::Local) || call.api.is(trait::Unmodelled)) return device_->call(call);
   if (hiptape_thread.key == 0) watch_for_exit();
   {

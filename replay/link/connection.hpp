@@ -58,6 +58,7 @@ class Connection {
     }
     *next = head(topic, words.size());
     // Word by word, as they have just been written: a wider load would stall until those stores are done.
+#pragma GCC unroll 4
     for (const volatile Word& word : words) *++next = word;
     out_.written.store(written_ += size, std::memory_order_release);
   }

@@ -2,6 +2,7 @@
 
 #include <mutex>
 
+#include "device/support/mutex.hpp"
 #include "replay/link/connection.hpp"
 
 namespace hiptape {
@@ -47,7 +48,7 @@ class PlayingLane {
   void skip_to(Entry entry);
 
   const LaneInfo info;
-  std::mutex mutex;
+  Mutex mutex;
   // Records that were passed over, and that brought data to the host. Whoever passed them has to deliver that.
   Words passed_over;
   std::atomic<bool> claimed = false;      // By a thread, as its own.

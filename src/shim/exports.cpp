@@ -4,6 +4,7 @@
 
 #include "device/api/roles.hpp"
 #include "device/host.hpp"
+#include "device/runtime/thread_state.hpp"
 #include "src/shim/session.hpp"
 
 namespace hiptape {
@@ -22,12 +23,19 @@ const HipVersion kStandInVersion = kVersions[HIPTAPE_ABI - 5];
 
 using namespace role;
 
-template <class Result, class... Args>
-static Result enter(ApiIndex api, bool per_thread_stream, const Args&... args) {
-  Word words[] = {to_word(args)..., 0};
-  Call call{.api = api_at(api), .args = words, .per_thread_stream = per_thread_stream};
-  dispatch(call);
-  if constexpr (!std::is_void_v<Result>) return from_word<Result>(call.result);
+// A launch by <<<...>>> is three calls. The first two concern no layer or back end, and so skip them all.
+template <ApiIndex Index, class Result, class... Args>
+[[gnu::always_inline]] static inline Result enter([[maybe_unused]] bool per_thread_stream, const Args&... args) {
+  if constexpr (Index == ApiIndex::__hipPushCallConfiguration) {
+    return this_thread().push_configuration(args...);
+  } else if constexpr (Index == ApiIndex::__hipPopCallConfiguration) {
+    return this_thread().pop_configuration(args...);
+  } else {
+    Word words[] = {to_word(args)..., 0};
+    Call call{.api = api_at(Index), .args = words, .per_thread_stream = per_thread_stream};
+    dispatch(call);
+    if constexpr (!std::is_void_v<Result>) return from_word<Result>(call.result);
+  }
 }
 
 // clang-format off
@@ -88,7 +96,7 @@ static Result enter(ApiIndex api, bool per_thread_stream, const Args&... args) {
 #define HIPTAPE_PARAM_NAME(name, ...) name
 #define HIPTAPE_FUNCTION(version, api, symbol, per_thread_stream, Type, ...)                                           \
   extern "C" [[gnu::visibility("default")]] Type stand_in_##symbol(HIPTAPE_EACH(HIPTAPE_PARAM_DECLARATION, __VA_ARGS__)) { \
-    return enter<Type>(ApiIndex::api, per_thread_stream __VA_OPT__(, HIPTAPE_EACH(HIPTAPE_PARAM_NAME, __VA_ARGS__)));  \
+    return enter<ApiIndex::api, Type>(per_thread_stream __VA_OPT__(, HIPTAPE_EACH(HIPTAPE_PARAM_NAME, __VA_ARGS__)));  \
   }                                                                                                                    \
   asm(HIPTAPE_NAMING(#symbol, version));
 #define HIPTAPE_ALIAS(version, api, symbol) \

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "device/support/bytes.hpp"
+#include "device/support/mutex.hpp"
 
 extern "C" {
 void* __real_malloc(std::size_t size);
@@ -30,21 +31,21 @@ class Heap {
     if (size > kLargestBlock) return nullptr;
     const std::size_t needed = std::max(size + sizeof(Header), kSmallestBlock) - 1;
     const auto shift = static_cast<std::size_t>(std::bit_width(needed)) - 3;
-    const std::size_t capacity = ((needed >> shift) + 1) << shift;
+    const std::size_t quarters = needed >> shift;  // From 4 to 7.
     const std::scoped_lock lock(mutex);
-    Header*& list = list_for(capacity);
-    Header* header = list != nullptr ? std::exchange(list, list->next) : carve(capacity);
-    return header != nullptr ? header + 1 : nullptr;
+    Header*& list = lists_[shift * 4 + quarters];
+    Header* header = list != nullptr ? std::exchange(list, list->next) : carve((quarters + 1) << shift);
+    if (header == nullptr) return nullptr;
+    header->home = &list;
+    return header + 1;
   }
 
   void free(void* block) {
     Header* header = header_of(block);
-    if (header->capacity >= kReturnedBlock) {
-      const Address first = round_up(address_of(block), kPageSize);
-      madvise(pointer_to(first), round_down(address_of(header) + header->capacity, kPageSize) - first, MADV_DONTNEED);
-    }
+    if (header->capacity >= kReturnedBlock) return_pages(header);
     const std::scoped_lock lock(mutex);
-    header->next = std::exchange(list_for(header->capacity), header);
+    Header*& list = *header->home;
+    header->next = std::exchange(list, header);
   }
 
   bool owns(const void* block) const {
@@ -52,34 +53,41 @@ class Heap {
   }
   static std::size_t room_in(void* block) { return header_of(block)->capacity - sizeof(Header); }
 
-  std::mutex mutex;
+  Mutex mutex;
 
  private:
   static constexpr Address kStart = 0x2d80'0000'0000;  // Above the arena, where Linux puts nothing on its own.
   static constexpr std::size_t kSmallestBlock = 65;    // From here on the steps keep blocks aligned to 16.
   static constexpr std::size_t kReturnedBlock = 4 * kMiB;
+  static constexpr std::size_t kHugePage = 2 * kMiB;
+  static constexpr std::size_t kCrowded = 8 * kMiB;
   static constexpr std::size_t kLargestBlock = 16 * kGiB;
 
   struct Header {
     std::size_t capacity;
-    Header* next;
+    union {
+      Header** home;  // While it is in use: its size's list.
+      Header* next;
+    };
   };
 
   static Header* header_of(void* block) { return static_cast<Header*>(block) - 1; }
 
-  Header*& list_for(std::size_t capacity) {
-    const auto width = static_cast<std::size_t>(std::bit_width(capacity));
-    return lists_[width * 4 + (capacity >> (width - 3) & 3)];
+  [[gnu::noinline]] static void return_pages(Header* header) {
+    const Address first = round_up(address_of(header + 1), kPageSize);
+    madvise(pointer_to(first), round_down(address_of(header) + header->capacity, kPageSize) - first, MADV_DONTNEED);
   }
 
-  Header* carve(std::size_t capacity) {
+  [[gnu::noinline]] Header* carve(std::size_t capacity) {
     if (const Address end = end_; next_ + capacity > end) {
-      const std::size_t growth = round_up(next_ + capacity - end, kMiB);
+      const std::size_t growth = round_up(next_ + capacity - end, kHugePage);
       void* more = mmap(pointer_to(end), growth, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
       if (address_of(more) != end) {
         if (more != MAP_FAILED) munmap(more, growth);
         return nullptr;
       }
+      // That many small blocks are objects of the program's, and finding one would mostly be waiting for the TLB.
+      if (end - kStart >= kCrowded && capacity < kPageSize) madvise(more, growth, MADV_HUGEPAGE);
       end_ = end + growth;
     }
     auto* header = pointer_to<Header>(std::exchange(next_, next_ + capacity));

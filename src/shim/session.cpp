@@ -42,7 +42,7 @@ class Session {
   }
 
  private:
-  Session() {
+  [[gnu::noinline]] Session() {
     const RuntimeScope inside;
     try {
       start(Settings::from_environment());
@@ -133,7 +133,7 @@ class Session {
     top_->after_fork();
   }
 
-  void name_unmodelled(const Call& call) {
+  [[gnu::noinline]] void name_unmodelled(const Call& call) {
     if (serves_as_runtime_ || (forwards_ && !is_recording_)) return;
     if (arena_ != nullptr && arena_->unmodelled_named[call.api.index].exchange(true)) return;
     const std::string_view use = call.api.is(trait::Unmodelled) ? "" : "this use of ";

@@ -1,10 +1,12 @@
-// The two places where bytes are kept in another form than they came in, each against a plain array.
+// The containers and encodings that are hiptape's own, each against a plain one.
 #include <fcntl.h>
 #include <gtest/gtest.h>
 
+#include <map>
 #include <random>
 
 #include "device/mock/sparse_bytes.hpp"
+#include "device/runtime/sorted_runs.hpp"
 #include "replay/trace/piece_encoder.hpp"
 #include "tests/support/run.hpp"
 
@@ -12,6 +14,29 @@ namespace hiptape {
 namespace {
 
 std::mt19937_64 seeded() { return std::mt19937_64(7); }  // NOLINT(bugprone-random-generator-seed)
+
+TEST(SortedRuns, AgreesWithAMapAsItGrowsAndShrinks) {
+  std::mt19937_64 random = seeded();
+  SortedRuns<Address> runs;
+  std::map<Address, Address> map;
+  for (int step = 0; step < 40'000; ++step) {
+    const Address key = random() % 4000;
+    const bool grows = step / 10'000 % 2 == 0;
+    if (const auto next = map.lower_bound(key); next != map.end() && (!grows || step % 4 == 0)) {
+      ASSERT_EQ(runs.extract(next->first), next->second);
+      map.erase(next);
+    } else if (map.emplace(key, ~key).second) {
+      runs.insert(key, ~key);
+    }
+    const Address sought = random() % 4000;
+    const auto after = map.upper_bound(sought);
+    const auto* found = runs.floor(sought);
+    ASSERT_EQ(found != nullptr ? found->value : 0, after != map.begin() ? std::prev(after)->second : 0) << step;
+  }
+  std::vector<Address> values;
+  runs.for_each([&](Address value) { values.push_back(value); });
+  EXPECT_TRUE(std::ranges::equal(values, map, {}, {}, [](const auto& entry) { return entry.second; }));
+}
 
 TEST(SparseBytes, AgreesWithAnArrayUnderRandomOperations) {
   constexpr std::uint64_t kSize = 1100 * kKiB + 3;

@@ -138,24 +138,11 @@ Error enqueue_launch(Caller& caller, Stream& stream, const Launch& launch) {
 }
 
 Error __hipPushCallConfiguration(Caller& caller, Dim3 grid, Dim3 block, std::uint64_t shared_bytes, Handle stream) {
-  // In place: copying a temporary would stall on its fresh stores.
-  LaunchConfiguration& configuration = caller.thread.configurations.emplace_back();
-  configuration.grid = grid;
-  configuration.block = block;
-  configuration.shared_bytes = shared_bytes;
-  configuration.stream = stream;
-  return Success;
+  return caller.thread.push_configuration(grid, block, shared_bytes, stream);
 }
 
 Error __hipPopCallConfiguration(Caller& caller, Dim3* grid, Dim3* block, std::uint64_t* shared_bytes, Handle* stream) {
-  if (caller.thread.configurations.empty()) return MissingConfiguration;
-  const LaunchConfiguration& configuration = caller.thread.configurations.back();
-  *grid = configuration.grid;
-  *block = configuration.block;
-  *shared_bytes = configuration.shared_bytes;
-  *stream = configuration.stream;
-  caller.thread.configurations.pop_back();
-  return Success;
+  return caller.thread.pop_configuration(grid, block, shared_bytes, stream);
 }
 
 Error hipLaunchKernel(Caller& caller, Address key, Dim3 grid, Dim3 block, void** params, std::uint64_t shared_bytes,

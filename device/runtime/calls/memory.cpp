@@ -42,7 +42,7 @@ bool is_registered(Caller& caller, Address pointer) {
 
 }  // namespace
 
-Error hipMalloc(Caller& caller, Address* pointer, std::uint64_t size) {
+[[gnu::flatten]] Error hipMalloc(Caller& caller, Address* pointer, std::uint64_t size) {
   return pointer == nullptr ? InvalidValue : allocate(caller, {.size = size}, pointer);
 }
 
@@ -91,7 +91,9 @@ Error hipMallocHost(Caller& caller, Address* pointer, std::uint64_t size) {
   return hipHostMalloc(caller, pointer, size, 0);
 }
 
-Error hipFree(Caller& caller, Address pointer) { return pointer == 0 ? Success : wait_and_release(caller, pointer); }
+[[gnu::flatten]] Error hipFree(Caller& caller, Address pointer) {
+  return pointer == 0 ? Success : wait_and_release(caller, pointer);
+}
 
 Error hipHostFree(Caller& caller, Address pointer) {
   return is_registered(caller, pointer) ? InvalidValue : hipFree(caller, pointer);
