@@ -30,8 +30,7 @@ class Contexts {
     runtime_->mutex.unlock();
     Result result{};
     {
-      const std::unique_ptr<Mutex, void (*)(Mutex*)> relock(&runtime_->mutex,
-                                                                      [](Mutex* m) { m->lock(); });
+      const std::unique_ptr<Mutex, void (*)(Mutex*)> relock(&runtime_->mutex, [](Mutex* m) { m->lock(); });
       result = call();
     }
     return outcome(result);
