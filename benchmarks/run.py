@@ -82,7 +82,8 @@ class Bench:
         launch = self.loop("run", "launches", CALLS)
         per_call("Mock launch", launch)
         per_call("Mock hipMalloc + hipFree", self.loop("run", "allocations", CALLS))
-        per_call("The same among a million blocks", self.loop("run", "allocations", CALLS, "crowded"))
+        for what, order in (("The same", "newest"), ("Freeing the oldest", "oldest"), ("Freeing any", "random")):
+            per_call(f"{what} among a million blocks", self.loop("run", "allocations", CALLS, "crowded", order))
         contended = self.loop("run", "two_threads", CALLS // 2)
         per_call("Added by recording, two threads", self.loop("record", "two_threads", CALLS // 2) - contended)
         per_call("Added by recording, one thread", self.loop("record", "launches", CALLS) - launch)
@@ -107,11 +108,23 @@ class Bench:
         ours, theirs = self.trace.stat().st_size / TRANSFERS, packed.stat().st_size
         row("Their size", f"{ours / TRANSFER_BYTES:.3f}", f"zstd {theirs / TRANSFER_BYTES:.3f}", f"{ours / theirs:.2f}×")
 
+    def repeated_downloads(self) -> None:
+        sizes = []
+        for count in (1, 1 + TRANSFERS):
+            self.under("record", "downloads", count, "repeated")
+            sizes.append(self.trace.stat().st_size)
+        each = (sizes[1] - sizes[0]) / TRANSFERS
+        row("Size of a repeated download", f"{each:.0f} bytes", f"raw {TRANSFER_BYTES >> 20} MiB", "")
+
     def start_up_and_memory(self) -> None:
         for mode in ("run", "record", "replay"):
             seconds = min(self.under(mode, "start_up").seconds for _ in range(20))
             row(f"Start to exit, {mode}", f"{seconds * 1e3:.1f} ms", "", "")
-        for what, scenario in (("100 million calls", ("launches", 100_000_000)), ("10 GB down", ("downloads", 150))):
+        for what, scenario in (
+            ("10 million calls", ("launches", 10_000_000)),
+            ("100 million calls", ("launches", 100_000_000)),
+            ("10 GB down", ("downloads", 150)),
+        ):
             peaks = [self.under(mode, *scenario).peak_mb for mode in ("run", "record", "replay")]
             row(f"Peak memory, {what}: record, replay", f"{peaks[1]:.0f}, {peaks[2]:.0f} MB", f"run {peaks[0]:.0f} MB", "")
 
@@ -125,6 +138,7 @@ def main() -> None:
         bench.uploads()
         for kind in ("f32", "f16", "bf16"):
             bench.downloads(kind)
+        bench.repeated_downloads()
 
 
 if __name__ == "__main__":

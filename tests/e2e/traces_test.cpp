@@ -67,6 +67,12 @@ TEST(GpuTraces, CatchAChangedInputInMappedMemory) {
   EXPECT_THAT(outcome.err, HasSubstr("which the kernel can read"));
 }
 
+TEST(GpuTraces, CatchAChangedInputBesideARunningKernel) {
+  const Outcome outcome = replay(trace_of("double-buffer"), {program("gpu"), "double_buffer", "other-input"});
+  EXPECT_EQ(outcome.status, 123);
+  EXPECT_THAT(outcome.err, HasSubstr("byte 16384 of the host-visible memory"));
+}
+
 TEST(GpuTraces, LendTheirDeviceToTheMock) {
   const Outcome outcome = run({program("saxpy")}, {"--device", trace_of("saxpy")});
   EXPECT_THAT(outcome.out, HasSubstr("NVIDIA H100"));

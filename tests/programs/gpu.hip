@@ -8,6 +8,7 @@
 #include <condition_variable>
 #include <mutex>
 #include <numeric>
+#include <random>
 #include <set>
 #include <thread>
 #include <vector>
@@ -192,6 +193,25 @@ void host_memory() {
   verify("asynchronous download", mapped, [](int i) { return i + 110; });
 }
 
+// The host fills one half of a mapped buffer while a kernel is at work on the other.
+void double_buffer() {
+  int* done = device_array<int>(1);
+  int* halves = pinned_array<int>(2 * kCount);
+  const int seed = static_cast<int>(std::random_device()() % 1000);
+  const auto input = [&](int round) { return seed + round + (round == 3 && variant("other-input") ? 1 : 0); };
+  const hipEvent_t finished[] = {new_event(), new_event()};
+  for (int round = 0; round < 6; ++round) {
+    int* half = halves + static_cast<std::ptrdiff_t>(round % 2 * kCount);
+    CHECK(hipEventSynchronize(finished[round % 2]));
+    if (round >= 2) verify("half", half, [&](int) { return input(round - 2) + 10; });
+    std::fill_n(half, kCount, input(round));
+    spin<<<1, 1>>>(cycles_for(round % 3 * 1ms), done);
+    add<<<kGrid, kBlock>>>(half, 10);
+    CHECK(hipEventRecord(finished[round % 2]));
+  }
+  CHECK(hipDeviceSynchronize());
+}
+
 struct Relay {
   int* staging;
   int stage = 0;
@@ -337,6 +357,6 @@ void fault() {
 int main(int count, char** words) {
   return run_scenario(
       count, words,
-      {SCENARIO(results), SCENARIO(timing), SCENARIO(host_memory), SCENARIO(callbacks), SCENARIO(threads),
-       SCENARIO(out_of_memory), SCENARIO(cu_mask), SCENARIO(long_wait), SCENARIO(fault)});
+      {SCENARIO(results), SCENARIO(timing), SCENARIO(host_memory), SCENARIO(double_buffer), SCENARIO(callbacks),
+       SCENARIO(threads), SCENARIO(out_of_memory), SCENARIO(cu_mask), SCENARIO(long_wait), SCENARIO(fault)});
 }
