@@ -19,8 +19,10 @@ class Rows {
   std::uint64_t size() const { return extent_.volume(); }
   std::uint64_t left() const { return size() - done_; }
 
-  // Whether the two may share a byte, going by their first and last.
-  bool may_overlap(const Rows& other) const { return start_ < other.end() && other.start_ < end(); }
+  // From its first byte to one past its last.
+  std::pair<Address, Address> hull() const {
+    return {start_, start_ + (extent_.depth - 1) * slice_ + (extent_.height - 1) * pitch_ + extent_.width};
+  }
 
   // The next contiguous bytes, at most `most` of them.
   MutableBytes next(std::uint64_t most) {
@@ -49,8 +51,6 @@ class Rows {
   }
 
  private:
-  Address end() const { return start_ + (extent_.depth - 1) * slice_ + (extent_.height - 1) * pitch_ + extent_.width; }
-
   Address start_;
   std::uint64_t pitch_, slice_;
   Extent extent_;

@@ -42,6 +42,9 @@ void Tracks::add(const Stream& stream, const Issuer& issuer, Transfer transfer) 
   } else {
     ++pageable_transfers_;
   }
+  const auto [begin, end] = transfer.rows.hull();
+  longest_target_ = std::max(targets_.empty() ? 0 : longest_target_, end - begin);
+  ++targets_[{begin, end}];
   Track& track = track_of(stream).second;
   track.items.push_back({next_number(track, issuer), issuer, std::move(transfer), nullptr});
 }
@@ -94,9 +97,10 @@ Tracks::Awaited Tracks::awaited_callbacks(const Stream& stream) const {
 
 bool Tracks::may_write(const Region& region, const Rows& rows) const {
   if (region.kernel_tracks > 0 || region.transfers == 0) return region.kernel_tracks > 0;
-  const auto writes = [&](const Item& item) { return item.transfer && item.transfer->rows.may_overlap(rows); };
-  return std::ranges::any_of(tracks_,
-                             [&](const auto& track) { return std::ranges::any_of(track.second.items, writes); });
+  const auto [begin, end] = rows.hull();
+  return std::any_of(targets_.lower_bound({begin - std::min(begin, longest_target_), 0}),
+                     targets_.lower_bound({end, 0}),
+                     [begin = begin](const auto& target) { return target.first.second > begin; });
 }
 
 void Tracks::note_changes(Region& region, RecordingLane& lane, Stage stage, const AddressMap& allocations) {
@@ -199,6 +203,7 @@ void Tracks::settle(const Frontier& frontier, std::span<const Issuer> racers, Re
       } else {
         --pageable_transfers_;
       }
+      if (const auto target = targets_.find(item.transfer->rows.hull()); --target->second == 0) targets_.erase(target);
       item.transfer->note_data(lane);
     }
     for (; !staying.empty(); staying.pop_back()) track.items.push_front(std::move(staying.back()));

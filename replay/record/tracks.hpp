@@ -98,6 +98,9 @@ class Tracks {
   std::vector<Issuer> issuers_;  // Those that may be under way.
   TrackId track_count_ = 0;
   std::size_t pageable_transfers_ = 0;
+  // How many unfinished transfers have each hull, and a length that none of them exceeds.
+  std::map<std::pair<Address, Address>, std::size_t> targets_;
+  std::uint64_t longest_target_ = 0;
   std::map<TrackId, Track> tracks_;
   std::unordered_map<const Stream*, TrackId> streams_;
   std::unordered_map<const Event*, Frontier> events_;
