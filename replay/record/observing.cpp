@@ -200,6 +200,7 @@ void Recorder::await(const Caller& caller, const Scope& scope) {
   Tape* tape = tracks_.empty() ? nullptr : open_tape(caller);
   if (tape == nullptr) return;
   tracks_.cover(tape->awaited, scope);
+  tracks_.cover_retired(tape->awaited);
   if (!tape->awaited.empty()) tracks_.add_racers(tape->racers);
 }
 

@@ -3,6 +3,13 @@
 #include "device/host.hpp"
 
 namespace hiptape {
+namespace {
+
+constexpr TrackId kRetired = 0;
+// Retiring makes other threads' waits follow this one in replay, so it is not done for a few.
+constexpr std::size_t kFewestToRetire = 64;
+
+}  // namespace
 
 void Transfer::note_data(RecordingLane& lane) const {
   if (!download || (region && region->memory().empty())) return;
@@ -126,8 +133,12 @@ void Tracks::record(const Event& event, const Stream& stream) {
 void Tracks::order(const Stream& stream, const Frontier& after) {
   if (after.empty()) return;
   Frontier& own = track_of(stream).second.after;
-  std::erase_if(own, [&](const auto& entry) { return !tracks_.contains(entry.first); });
+  if (own.size() > 2 * tracks_.size()) drop_missing(own);
   merge(own, after);
+}
+
+void Tracks::drop_missing(Frontier& frontier) const {
+  std::erase_if(frontier, [&](const auto& entry) { return !tracks_.contains(entry.first); });
 }
 
 void Tracks::close(const Stream& stream) {
@@ -161,8 +172,33 @@ void Tracks::cover(Frontier& frontier, int device) const {
   }
 }
 
+void Tracks::cover_retired(Frontier& frontier) const {
+  if (last_retirement_.position != 0) frontier[kRetired] = 0;
+}
+
+// Without this, each wait would cost as much as the program has ever used streams. New work makes a new track.
+void Tracks::retire_idle_tracks(RecordingLane& lane) {
+  const auto is_idle = [&](const auto& entry) {
+    const auto found = tracks_.find(entry.first);
+    if (found == tracks_.end()) return true;
+    const Track& track = found->second;
+    const bool is_own = track.last_settle.position == 0 || track.last_settle.lane == lane.id();
+    return is_own && track.items.empty() && track.launches.empty();
+  };
+  std::vector<TrackId> retiring;
+  for (const auto& entry : tracks_) {
+    if (is_idle(entry) && std::ranges::all_of(entry.second.after, is_idle)) retiring.push_back(entry.first);
+  }
+  if (retiring.size() < kFewestToRetire) return;
+  for (const TrackId id : retiring) tracks_.erase(id);
+  std::erase_if(streams_, [&](const auto& entry) { return !tracks_.contains(entry.second); });
+  for (auto& [id, track] : tracks_) drop_missing(track.after);
+  last_retirement_ = lane.mark(Stage::done);
+}
+
 // One track's data may overwrite what another's callback reads, so all of this comes before any data.
 void Tracks::note_predecessors(const Frontier& frontier, RecordingLane& lane) const {
+  lane.add_after(last_retirement_);
   for (const auto& [id, finished] : frontier) {
     const auto found = tracks_.find(id);
     if (found == tracks_.end()) continue;
@@ -225,6 +261,10 @@ void Tracks::settle(const Frontier& frontier, std::span<const Issuer> racers, Re
   for (const auto& region : copied_locally) {
     if (--region->local_copies == 0) region->was_patched_under_local_copy = false;
   }
+  visits_ += frontier.size();
+  if (tracks_.size() < kFewestToRetire || visits_ < tracks_.size()) return;
+  visits_ = 0;
+  retire_idle_tracks(lane);
 }
 
 }  // namespace hiptape

@@ -25,7 +25,7 @@ struct Transfer {
 // All of it is guarded by the Runtime's mutex.
 class Tracks {
  public:
-  bool empty() const { return tracks_.empty(); }
+  bool empty() const { return tracks_.empty() && last_retirement_.position == 0; }
   bool may_write(const Region& region, const Rows& rows) const;
   bool awaits_pageable_data() const { return pageable_transfers_ > 0; }
 
@@ -43,6 +43,9 @@ class Tracks {
   void cover(Frontier& frontier, const Stream& stream) const;
   void cover(Frontier& frontier, const Event& event) const;
   void cover(Frontier& frontier, int device) const;
+
+  // For a wait, which has something to note even if all that it covers has been retired.
+  void cover_retired(Frontier& frontier) const;
 
   // The host has learned that `frontier` has finished. Notes what it can now see. `racers` are the other threads'
   // calls that were under way when it began to wait; their work stays.
@@ -94,9 +97,13 @@ class Tracks {
   static Word issued_count(const Track& track);
   void note_predecessors(const Frontier& frontier, RecordingLane& lane) const;
   void merge(Frontier& frontier, const Frontier& other) const;
+  void drop_missing(Frontier& frontier) const;
+  void retire_idle_tracks(RecordingLane& lane);
 
   std::vector<Issuer> issuers_;  // Those that may be under way.
   TrackId track_count_ = 0;
+  std::size_t visits_ = 0;  // To tracks by waits, since idle ones were last looked for.
+  Mark last_retirement_;    // It stands for the last_settle of all that have been retired.
   std::size_t pageable_transfers_ = 0;
   // How many unfinished transfers have each hull, and a length that none of them exceeds.
   std::map<std::pair<Address, Address>, std::size_t> targets_;

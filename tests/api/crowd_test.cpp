@@ -1,5 +1,6 @@
 // Many edges, streams and rows at once.
 #include <numeric>
+#include <thread>
 
 #include "tests/api/hip.hpp"
 
@@ -89,6 +90,53 @@ TEST_F(Crowds, StreamsFinishInTheOrderOfTime) {
   }
   EXPECT_EQ(hipDeviceSynchronize(), Success);
   EXPECT_EQ(*last, kStreams - 1);
+}
+
+// The recorder forgets streams that have fallen idle. They come back, and another thread waits for what it has seen.
+TEST_F(Crowds, IdleStreamsGoOnDownloading) {
+  constexpr std::size_t kStreams = 200;
+  Handles streams(kStreams);
+  std::ranges::generate(streams, [] { return new_stream(1); });
+  const Address source = device_memory(sizeof(int));
+  int* landed = pinned_memory(kStreams);
+  const Handle event = new_event();
+  for (int round = 1; round <= 3; ++round) {
+    EXPECT_EQ(hipMemsetD32(source, round, 1), Success);
+    EXPECT_EQ(hipDeviceSynchronize(), Success);
+    for (std::size_t i = 0; i < kStreams; ++i) {
+      EXPECT_EQ(hipMemcpyAsync(address_of(&landed[i]), source, sizeof(int), device_to_host, streams[i]), Success);
+    }
+    EXPECT_EQ(hipEventRecord(event, streams[0]), Success);
+    const std::jthread other([&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      EXPECT_EQ(hipEventSynchronize(event), Success);
+      EXPECT_EQ(landed[0], round);
+    });
+    EXPECT_EQ(hipDeviceSynchronize(), Success);
+    EXPECT_EQ(std::count(landed, landed + kStreams, round), kStreams);
+  }
+}
+
+TEST_F(Crowds, OverlappingPrefetchesLeaveTheLastOnEachPage) {
+  constexpr int kLastPrefetchLocation = 4;
+  constexpr int kMixed = -2;
+  const auto base = made<Address>(hipMallocManaged, 8 * kPageSize, 1U);
+  const auto prefetch = [&](std::size_t first, std::size_t count, int device) {
+    EXPECT_EQ(hipMemPrefetchAsync(base + first * kPageSize, count * kPageSize, device, kNoStream), Success);
+  };
+  const auto location = [&](std::size_t first, std::size_t count) {
+    return made<int>(hipMemRangeGetAttribute, sizeof(int), kLastPrefetchLocation, base + first * kPageSize,
+                     count * kPageSize);
+  };
+  prefetch(1, 6, 0);
+  prefetch(2, 2, 1);
+  prefetch(3, 2, -1);
+  std::vector<int> pages;
+  for (std::size_t page = 0; page < 8; ++page) pages.push_back(location(page, 1));
+  EXPECT_EQ(pages, (std::vector{kMixed, 0, 1, -1, -1, 0, 0, kMixed}));
+  EXPECT_EQ(location(1, 6), kMixed);
+  prefetch(2, 3, 0);
+  EXPECT_EQ(location(1, 6), 0);
 }
 
 // The rows cross the mock's blocks of 256 KiB at every offset, and meet both real bytes and patterns.
