@@ -9,6 +9,7 @@
 
 namespace hiptape {
 
+struct Advice;
 struct Capture;
 struct CapturedPoint;
 struct Function;
@@ -27,12 +28,6 @@ T& attached(const std::shared_ptr<Attachment>& attachment) {
 
 enum class MemoryKind : std::uint8_t { device, pinned, registered, managed };
 
-// What hipMemAdvise or a prefetch has said about some pages.
-struct Advice {
-  Address begin, end;
-  int topic, value;
-};
-
 struct Allocation {
   Address address = 0;
   std::uint64_t size = 0;
@@ -41,10 +36,10 @@ struct Allocation {
   int device = 0;
   std::uint32_t flags = 0;
   bool syncs_memops = true;
-  std::vector<Advice> advice = {};  // The newest last.
-  std::uint64_t serial = 0;         // Counts allocations from 1.
-  Address mirror = 0;               // Where kernels see host memory, if not at `address`.
-  std::uint64_t rows = 0;           // Of a pitched allocation.
+  std::shared_ptr<Advice> advice = {};  // From hipMemAdvise and prefetches.
+  std::uint64_t serial = 0;             // Counts allocations from 1.
+  Address mirror = 0;                   // Where kernels see host memory, if not at `address`.
+  std::uint64_t rows = 0;               // Of a pitched allocation.
   std::shared_ptr<Attachment> native = {};
   std::shared_ptr<Pool> pool = {};                // If it came from one.
   std::shared_ptr<Reservation> reservation = {};  // If it is only addresses, for the program to map.

@@ -140,11 +140,13 @@ void Checker::note_error(const Call& call, bool is_from_stub) {
   const Api& api = call.api;
   // The outputs of a query tell a careful program all that its status would.
   const bool may_be_dropped = !api.is(trait::Query) || api.is(trait::Poll | trait::Measured);
-  const bool is_dropped = is_from_stub || drops_result(return_addresses());
+  const Site& site = sites_.here(call);
+  const auto [known, is_new] = drops_result_.try_emplace(&site);
+  if (is_new) known->second = drops_result(return_addresses());
+  const bool is_dropped = is_from_stub || known->second;
   if (!is_dropped || api.is(trait::OwnsLastError)) {
     unread_errors_.erase(call.error());
   } else if (may_be_dropped) {
-    const Site& site = sites_.here(call);
     const auto is_at_site = [&](const std::vector<const Site*>& finding) { return finding.front() == &site; };
     if (std::ranges::none_of(reported_, is_at_site)) unread_errors_[call.error()].emplace(site.number, &site);
   }

@@ -73,6 +73,7 @@ class Checker final : public Device, private Observer {
   std::size_t registered_blocks_ = 0;
   std::map<Error, std::map<std::size_t, const Site*>> unread_errors_;  // By the site's number.
   std::map<Word, std::vector<ArgumentLayout>> layouts_;                // By kernel.
+  std::map<const Site*, bool> drops_result_;
   std::set<std::vector<const Site*>> reported_;
 };
 

@@ -20,7 +20,7 @@ void Player::enqueue_callback(const note::CallbackEnqueued& recorded, const Host
   CallbackQueue& queue = process.callbacks[lane->first];
   queue.enqueued.emplace(recorded.number, call);
   if (!std::exchange(queue.has_thread, true)) std::thread([this, lane] { run_callbacks(*lane->second); }).detach();
-  process.callbacks_changed.notify_all();
+  process.callbacks_changed[lane->first % process.callbacks_changed.size()].notify_all();
 }
 
 // The number of the next callback that ran on the lane.
@@ -37,6 +37,7 @@ void Player::run_callbacks(PlayingLane& lane) try {
   auto tape = std::make_shared<Tape>(*this);
   tape->lane = tape->own_lane = &lane;
   this_thread().tape = tape;
+  std::condition_variable& changed = process.callbacks_changed[lane.info.id % process.callbacks_changed.size()];
   while (true) {
     const std::optional<Word> number = next_callback(lane);
     std::unique_lock lock(process.mutex);
@@ -46,7 +47,7 @@ void Player::run_callbacks(PlayingLane& lane) try {
       if (has_left_) return queue.enqueued.begin();
       return number ? queue.enqueued.find(*number) : queue.enqueued.end();
     };
-    if (!process.callbacks_changed.wait_for(lock, kIdleThreadLife, [&] { return due() != queue.enqueued.end(); })) {
+    if (!changed.wait_for(lock, kIdleThreadLife, [&] { return due() != queue.enqueued.end(); })) {
       if (!queue.enqueued.empty() && number) continue;
       queue.has_thread = false;
       return;

@@ -314,7 +314,7 @@ void Player::leave_trace() {
   arena_.left_trace = arena_.simulated = true;
   mock_->wake();
   delivery_.hand_over();
-  process_->callbacks_changed.notify_all();
+  for (std::condition_variable& changed : process_->callbacks_changed) changed.notify_all();
 }
 
 }  // namespace hiptape

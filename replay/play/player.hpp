@@ -103,7 +103,7 @@ class Player final : public Device, public HostListener, private Observer {
     std::set<std::string, std::less<>> texts;
     std::set<note::Doubt> doubts_told;
     std::map<LaneId, CallbackQueue> callbacks;
-    std::condition_variable callbacks_changed;
+    std::array<std::condition_variable, 64> callbacks_changed;  // By lane, so that few threads wake in vain.
   };
 
   // player.cpp: finding each call's record.

@@ -5,6 +5,19 @@
 #include "device/runtime/calls/handlers.hpp"
 #include "device/runtime/queueing.hpp"
 
+namespace hiptape {
+
+// For each topic, the addresses where its value changes. No value means that nothing has been said.
+struct Advice {
+  using Steps = std::map<Address, std::optional<int>>;
+
+  Steps& steps_of(int topic) { return topics.try_emplace(topic, Steps{{0, std::nullopt}}).first->second; }
+
+  std::map<int, Steps> topics;
+};
+
+}  // namespace hiptape
+
 namespace hiptape::calls {
 namespace {
 
@@ -12,7 +25,7 @@ constexpr int kCpuDevice = -1;
 constexpr int kInvalidDevice = -2;
 constexpr std::uint32_t kAttachGlobal = 1, kAttachHost = 2, kAttachSingle = 4;
 
-// hipMemRangeAttribute. Each is an Advice's topic, except that each device's access has its own.
+// hipMemRangeAttribute. Each is a topic of Advice, except that each device's access has its own.
 enum Attribute : int { kReadMostly = 1, kPreferredLocation, kAccessedBy, kLastPrefetchLocation, kCoherencyMode = 100 };
 constexpr int access_by(int device) { return 1000 + device; }
 constexpr int kMixedCoherency = 2;
@@ -37,30 +50,28 @@ struct Range {
 
   bool is_managed() const { return !place.is_pageable() && place.allocation->kind == MemoryKind::managed; }
 
+  Advice::Steps& steps_of(int topic) const {
+    std::shared_ptr<Advice>& advice = place.allocation->advice;
+    if (!advice) advice = std::make_shared<Advice>();
+    return advice->steps_of(topic);
+  }
+
   void set(int topic, int value) const {
     if (!is_managed()) return;
-    std::vector<Advice>& advice = place.allocation->advice;
-    std::erase_if(advice,
-                  [&](const Advice& old) { return old.topic == topic && old.begin >= begin && old.end <= end; });
-    advice.push_back({begin, end, topic, value});
+    Advice::Steps& steps = steps_of(topic);
+    const std::optional<int> behind = std::prev(steps.upper_bound(end))->second;
+    const auto next = steps.erase(steps.lower_bound(begin), steps.upper_bound(end));
+    if (std::prev(next)->second != value) steps.emplace(begin, value);
+    if (behind != value) steps.emplace(end, behind);
   }
 
   // None if the pages differ.
   std::optional<int> get(int topic, int unadvised) const {
-    const std::vector<Advice>& advice = place.allocation->advice;
-    const auto value_at = [&](Address page) {
-      const auto newest = std::find_if(advice.rbegin(), advice.rend(), [&](const Advice& given) {
-        return given.topic == topic && page >= given.begin && page < given.end;
-      });
-      return newest != advice.rend() ? newest->value : unadvised;
-    };
-    const int first = value_at(begin);
-    for (const Advice& given : advice) {
-      for (const Address edge : {given.begin, given.end}) {
-        if (edge > begin && edge < end && value_at(edge) != first) return std::nullopt;
-      }
-    }
-    return first;
+    const Advice::Steps& steps = steps_of(topic);
+    const auto next = steps.upper_bound(begin);
+    const int first = std::prev(next)->second.value_or(unadvised);
+    const auto is_alike = [&](const auto& step) { return step.second.value_or(unadvised) == first; };
+    return std::all_of(next, steps.lower_bound(end), is_alike) ? std::optional(first) : std::nullopt;
   }
 
   Place place;
