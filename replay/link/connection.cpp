@@ -1,5 +1,7 @@
 #include "replay/link/connection.hpp"
 
+#include <sys/mman.h>
+
 namespace hiptape {
 namespace {
 
@@ -94,6 +96,11 @@ bool Connection::make_room() {
     peer_has_gone_ = peer_has_gone_ || out_.reader_closed || !peer_is_alive_();
     if (peer_has_gone_) return false;
     out_.writer.wait(kNap, [&] { return room() >= kWakeEvery || out_.reader_closed; });
+  }
+  // A busy writer's first time round: one system call costs less than a fault for each page.
+  if (written_ > 0 && written_ < Ring::kWords) {
+    const Address first = round_down(address_of(&out_.words[written_]), kPageSize);
+    madvise(pointer_to(first), std::min(kWakeEvery, Ring::kWords - written_) * sizeof(Word), MADV_POPULATE_WRITE);
   }
   write_limit_ = written_ + kWakeEvery;
   return true;

@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "src/cli/commands.hpp"
 #include "src/cli/configure.hpp"
 #include "src/cli/program.hpp"
@@ -9,6 +11,9 @@ int run(const LaunchOptions& options) {
   Program program(options.command);
   const OwnedArena arena;
   const Ending ending = program.run(settings, arena);
+  if (ending.signal == SIGSEGV && ending.simulated && settings.inject.empty()) {
+    say("note: if the host touched device memory, which a GPU with a large BAR allows, add --set isLargeBar=1");
+  }
   say_summary(*arena);
   return exit_status(*arena, ending);
 }
