@@ -159,7 +159,7 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   lane.add_after({run.enqueuer, arena_.lanes[run.enqueuer].position.load(std::memory_order_relaxed)});
   lane.add_after(tracks_.last_callback_end);
   lane.add_after(tracks_.last_patch);
-  if (status == Error::Success) tracks_.settle(run.finished_before, {}, lane, runtime_.memory);
+  if (status == Error::Success) tracks_.settle(run.finished_before, lane, runtime_.memory);
   lane.end(entry);
   lock.unlock();
 

@@ -1,13 +1,13 @@
 #pragma once
 
 #include <mutex>
-#include <thread>
 #include <unordered_set>
 
 #include "replay/capture/encoding.hpp"
 #include "replay/capture/rows.hpp"
 #include "replay/format/catalog.hpp"
 #include "replay/link/connection.hpp"
+#include "replay/record/frontier.hpp"
 
 namespace hiptape {
 
@@ -16,18 +16,6 @@ struct Mark {
   LaneId lane = 0;
   Word position = 0;
   bool operator==(const Mark&) const = default;
-};
-
-// A call that gave a stream work. The model hears of the work before the real runtime does, so until the call has
-// returned, a wait on another thread may not include it.
-struct Issuer {
-  const std::atomic<Word>* progress = nullptr;
-  Word done = 0;
-  std::thread::id thread;
-
-  bool is_under_way() const { return progress != nullptr && progress->load(std::memory_order_acquire) < done; }
-  bool is_under_way_elsewhere() const { return is_under_way() && thread != std::this_thread::get_id(); }
-  bool operator==(const Issuer&) const = default;
 };
 
 // The pieces that this process has sent.

@@ -201,7 +201,6 @@ void Recorder::await(const Caller& caller, const Scope& scope) {
   if (tape == nullptr) return;
   tracks_.cover(tape->awaited, scope);
   tracks_.cover_retired(tape->awaited);
-  if (!tape->awaited.empty()) tracks_.add_racers(tape->racers);
 }
 
 void Recorder::awaiting(Caller& caller, const Stream& stream) { await(caller, stream); }

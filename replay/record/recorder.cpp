@@ -123,14 +123,13 @@ void Recorder::settle(Tape& tape, const Call& call) {
     if (!tape.awaited.empty()) {
       add_note(lane.notes(), NoteKind::settled, 0, {});
       const std::scoped_lock lock(runtime_.mutex);
-      tracks_.settle(tape.awaited, tape.racers, lane, runtime_.memory);
+      tracks_.settle(tape.awaited, lane, runtime_.memory);
     }
     for (const Transfer& download : tape.pageable_downloads) download.note_data(lane);
   }
   tape.uploads.clear();
   tape.pageable_downloads.clear();
   tape.awaited.clear();
-  tape.racers.clear();
 }
 
 void Recorder::note_upload(RecordingLane& lane, const Upload& upload, bool holds_lock) {

@@ -45,7 +45,6 @@ class Recorder final : public Device, public HostListener, private Observer {
     std::vector<Upload> uploads;
     std::vector<Transfer> pageable_downloads;
     Frontier awaited;
-    std::vector<Issuer> racers;
   };
 
   // What a fork does not pass on.

@@ -26,20 +26,11 @@ std::pair<TrackId, Tracks::Track&> Tracks::track_of(const Stream& stream) {
 }
 
 Word Tracks::next_number(Track& track, const Issuer& issuer) {
-  if (std::exchange(track.last_issuer, issuer) != issuer) {
-    track.count_before_last_issuer = track.count;
-    std::erase_if(issuers_, [](const Issuer& earlier) { return !earlier.is_under_way(); });
-    issuers_.push_back(issuer);
+  if (std::ranges::count(track.issuers, issuer, &Coverage::Racer::issuer) == 0) {
+    std::erase_if(track.issuers, [](const Coverage::Racer& earlier) { return !earlier.issuer.is_under_way(); });
+    track.issuers.push_back({issuer, track.count + 1});
   }
   return ++track.count;
-}
-
-Word Tracks::issued_count(const Track& track) {
-  return track.last_issuer.is_under_way_elsewhere() ? track.count_before_last_issuer : track.count;
-}
-
-void Tracks::add_racers(std::vector<Issuer>& racers) const {
-  std::ranges::copy_if(issuers_, std::back_inserter(racers), &Issuer::is_under_way_elsewhere);
 }
 
 void Tracks::add(const Stream& stream, const Issuer& issuer, Transfer transfer) {
@@ -88,16 +79,13 @@ Tracks::Awaited Tracks::awaited_callbacks(const Stream& stream) const {
   if (unfinished_callbacks == 0) return Awaited::none;
   Frontier frontier;
   cover(frontier, stream);
-  // One that another thread is still enqueuing may come first all the same.
-  const auto own = streams_.find(&stream);
-  if (own != streams_.end()) frontier[own->second] = UINT64_MAX;
   Awaited awaited = Awaited::none;
-  for (const auto& [id, count] : frontier) {
-    // A stream's callbacks return in order, so the last before the point decides.
+  for (const auto& [id, coverage] : frontier) {
+    // A stream's callbacks return in order, so the last before the point decides. A racer's may come first too.
     const std::deque<Item>& callbacks = tracks_.at(id).callbacks;
-    const auto after = std::ranges::upper_bound(callbacks, count, {}, &Item::number);
+    const auto after = std::ranges::upper_bound(callbacks, coverage.count, {}, &Item::number);
     if (after == callbacks.begin() || after[-1].callback_end->position != 0) continue;
-    awaited = std::max(awaited, id == own->second ? Awaited::own : Awaited::others);
+    awaited = std::max(awaited, id == streams_.at(&stream) ? Awaited::own : Awaited::others);
   }
   return awaited;
 }
@@ -147,17 +135,22 @@ void Tracks::close(const Stream& stream) {
 }
 
 void Tracks::merge(Frontier& frontier, const Frontier& other) const {
-  for (const auto& [id, count] : other) {
-    if (tracks_.contains(id)) frontier[id] = std::max(frontier[id], count);
+  for (const auto& [id, coverage] : other) {
+    if (tracks_.contains(id)) frontier[id].merge(coverage);
   }
+}
+
+void Tracks::cover(Frontier& frontier, TrackId id, const Track& track) const {
+  Coverage so_far{track.count};
+  std::ranges::copy_if(track.issuers, std::back_inserter(so_far.racers), &Issuer::is_under_way_elsewhere,
+                       &Coverage::Racer::issuer);
+  frontier[id].merge(so_far);
+  merge(frontier, track.after);
 }
 
 void Tracks::cover(Frontier& frontier, const Stream& stream) const {
   const auto found = streams_.find(&stream);
-  if (found == streams_.end()) return;
-  const Track& track = tracks_.at(found->second);
-  frontier[found->second] = std::max(frontier[found->second], issued_count(track));
-  merge(frontier, track.after);
+  if (found != streams_.end()) cover(frontier, found->second, tracks_.at(found->second));
 }
 
 void Tracks::cover(Frontier& frontier, const Event& event) const {
@@ -166,14 +159,12 @@ void Tracks::cover(Frontier& frontier, const Event& event) const {
 
 void Tracks::cover(Frontier& frontier, int device) const {
   for (const auto& [id, track] : tracks_) {
-    if (track.device != device) continue;
-    frontier[id] = std::max(frontier[id], issued_count(track));
-    merge(frontier, track.after);
+    if (track.device == device) cover(frontier, id, track);
   }
 }
 
 void Tracks::cover_retired(Frontier& frontier) const {
-  if (last_retirement_.position != 0) frontier[kRetired] = 0;
+  if (last_retirement_.position != 0) frontier.try_emplace(kRetired);
 }
 
 // Without this, each wait would cost as much as the program has ever used streams. New work makes a new track.
@@ -204,22 +195,22 @@ void Tracks::note_predecessors(const Frontier& frontier, RecordingLane& lane) co
     if (found == tracks_.end()) continue;
     lane.add_after(found->second.last_settle);
     for (const Item& item : found->second.items) {
-      if (item.number > finished) break;
-      if (item.callback_end) lane.add_after(*item.callback_end);
+      if (item.number > finished.count) break;
+      if (item.callback_end && !finished.excepts(item.issuer)) lane.add_after(*item.callback_end);
     }
   }
 }
 
-void Tracks::settle(const Frontier& frontier, std::span<const Issuer> racers, RecordingLane& lane,
-                    const AddressMap& allocations) {
-  const auto raced = [&](const Issuer& issuer) { return std::ranges::count(racers, issuer) > 0; };
+void Tracks::settle(const Frontier& frontier, RecordingLane& lane, const AddressMap& allocations) {
   std::vector<Item> staying;
   note_predecessors(frontier, lane);
   std::map<Word, std::shared_ptr<Region>> written_by_kernels;
   std::vector<std::shared_ptr<Region>> copied_locally;
-  for (const auto& [id, finished] : frontier) {
-    const auto found = tracks_.find(id);
+  for (const auto& entry : frontier) {
+    const auto found = tracks_.find(entry.first);
     if (found == tracks_.end()) continue;
+    const Word finished = entry.second.count;
+    const auto raced = [&](const Issuer& issuer) { return entry.second.excepts(issuer); };
     Track& track = found->second;
     for (; !track.items.empty() && track.items.front().number <= finished; track.items.pop_front()) {
       const Item& item = track.items.front();
@@ -243,11 +234,11 @@ void Tracks::settle(const Frontier& frontier, std::span<const Issuer> racers, Re
       item.transfer->note_data(lane);
     }
     for (; !staying.empty(); staying.pop_back()) track.items.push_front(std::move(staying.back()));
-    std::erase_if(track.launches, [&, finished = finished](auto& entry) {
-      const Launches& launches = entry.second;
+    std::erase_if(track.launches, [&](const auto& named) {
+      const Launches& launches = named.second;
       if (launches.first > finished) return false;
       track.last_settle = lane.mark(Stage::done);
-      written_by_kernels[entry.first] = launches.region;
+      written_by_kernels[named.first] = launches.region;
       if (launches.last > finished || std::ranges::any_of(launches.issuers, raced)) return false;
       --launches.region->kernel_tracks;
       return true;

@@ -8,11 +8,6 @@
 
 namespace hiptape {
 
-using TrackId = Word;
-
-// For each stream's track, how much of it has to finish before some point does: a vector clock.
-using Frontier = std::map<TrackId, Word>;
-
 // A copy or set into host memory.
 struct Transfer {
   Rows rows;
@@ -47,11 +42,8 @@ class Tracks {
   // For a wait, which has something to note even if all that it covers has been retired.
   void cover_retired(Frontier& frontier) const;
 
-  // The host has learned that `frontier` has finished. Notes what it can now see. `racers` are the other threads'
-  // calls that were under way when it began to wait; their work stays.
-  void settle(const Frontier& frontier, std::span<const Issuer> racers, RecordingLane& lane,
-              const AddressMap& allocations);
-  void add_racers(std::vector<Issuer>& racers) const;
+  // The host has learned that `frontier` has finished. Notes what it can now see.
+  void settle(const Frontier& frontier, RecordingLane& lane, const AddressMap& allocations);
 
   // A patch may hold what a callback read or wrote, so replay keeps the two in their recorded order.
   void note_changes(Region& region, RecordingLane& lane, Stage stage, const AddressMap& allocations);
@@ -82,8 +74,7 @@ class Tracks {
   struct Track {
     int device = 0;
     Word count = 0;
-    Issuer last_issuer;
-    Word count_before_last_issuer = 0;
+    std::vector<Coverage::Racer> issuers;  // Those that may be under way.
     std::deque<Item> items;
     std::map<Word, Launches> launches;  // By the region's name.
     std::deque<Item> callbacks;         // Those among the items that may not have returned.
@@ -93,14 +84,13 @@ class Tracks {
   };
 
   std::pair<TrackId, Track&> track_of(const Stream& stream);
-  Word next_number(Track& track, const Issuer& issuer);
-  static Word issued_count(const Track& track);
+  static Word next_number(Track& track, const Issuer& issuer);
+  void cover(Frontier& frontier, TrackId id, const Track& track) const;
   void note_predecessors(const Frontier& frontier, RecordingLane& lane) const;
   void merge(Frontier& frontier, const Frontier& other) const;
   void drop_missing(Frontier& frontier) const;
   void retire_idle_tracks(RecordingLane& lane);
 
-  std::vector<Issuer> issuers_;  // Those that may be under way.
   TrackId track_count_ = 0;
   std::size_t visits_ = 0;  // To tracks by waits, since idle ones were last looked for.
   Mark last_retirement_;    // It stands for the last_settle of all that have been retired.
