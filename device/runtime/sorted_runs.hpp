@@ -24,9 +24,11 @@ class SortedRuns {
 
   // The last entry whose key is at most `key`, or null. It lasts until the next change.
   const Entry* floor(Address key) const {
-    auto run = key >= last_->first ? last_ : std::prev(runs_.upper_bound(key));
+    const auto run = key >= last_->first ? last_ : std::prev(runs_.upper_bound(key));
     if (const auto after = upper_bound(run->second, key); after != run->second.begin()) return &after[-1];
-    return run == runs_.begin() || (--run)->second.empty() ? nullptr : &run->second.back();
+    if (run == runs_.begin()) return nullptr;
+    const Run& before = std::prev(run)->second;
+    return before.empty() ? nullptr : &before.back();
   }
 
   // The key must be new.
