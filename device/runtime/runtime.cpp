@@ -125,17 +125,27 @@ bool Runtime::resolve(Function& function, int device) {
   return true;
 }
 
-[[gnu::hot]] const Function* Runtime::find_function(ThreadState& thread, Kind kind, Word key) {
-  ThreadState::KnownKernel& known = thread.known_kernels[(key * 0x9e37'79b9'7f4a'7c15) >> 58];
-  const std::uint64_t generation = program.generation();
-  if (known.key == key && known.generation == generation) return known.function;
+static ThreadState::KnownKernel& place_of_kernel(ThreadState& thread, Word key) {
+  return thread.known_kernels[(key * 0x9e37'79b9'7f4a'7c15) >> 58];
+}
 
-  const std::scoped_lock lock(mutex);
-  start();
+// Out of line, so that the usual path saves no registers.
+[[gnu::noinline]] static const Function* look_up_function(Runtime& runtime, ThreadState& thread, Kind kind, Word key) {
+  const std::scoped_lock lock(runtime.mutex);
+  runtime.start();
+  const Program& program = runtime.program;
   Function* function = kind == Kind::kernel ? program.function_for(key) : program.function(Handle{key});
-  if (function == nullptr || !has_device(thread.device) || !resolve(*function, thread.device)) return nullptr;
-  known = {key, generation, function};
+  if (function == nullptr || !runtime.has_device(thread.device) || !runtime.resolve(*function, thread.device)) {
+    return nullptr;
+  }
+  place_of_kernel(thread, key) = {key, program.generation(), function};
   return function;
+}
+
+[[gnu::hot]] const Function* Runtime::find_function(ThreadState& thread, Kind kind, Word key) {
+  const ThreadState::KnownKernel& known = place_of_kernel(thread, key);
+  if (known.key == key && known.generation == program.generation()) return known.function;
+  return look_up_function(*this, thread, kind, key);
 }
 
 Handle Runtime::new_handle(Handle wanted, bool wanted_is_taken) {

@@ -135,6 +135,9 @@ void Printer::write_param(TextBuffer& out, const Record& record, const ParamCurs
       write_arguments(out, record, known(kernel_of(record)));
     });
   };
+  if (param.pass == Pass::value && param.fields[0].name.empty() && !holds_arguments(param.fields[0])) {
+    return write_value(out, param.fields[0], at.words()[0]);
+  }
   if (param.pass == Pass::value || param.pass == Pass::copy) return write_inputs(at.words(), 1);
   if (at.words()[0] == 0) return write_pointer(out, 0);
   if (const auto text = record.notes().find(NoteKind::text, at.index())) return write_quoted(out, text->bytes);

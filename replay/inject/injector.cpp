@@ -37,6 +37,12 @@ bool makes_stream(const Api& api) {
 
 std::size_t slot_of(Handle stream) { return to_word(stream) * 0x9e37'79b9'7f4a'7c15 >> 60; }
 
+// Only a message depends on it, so a lost update does no harm.
+void note_count(Arena::RuleProgress& progress, Word count) {
+  if (count > progress.most_seen.load(std::memory_order_relaxed))
+    progress.most_seen.store(count, std::memory_order_relaxed);
+}
+
 }  // namespace
 
 Injector::Injector(std::unique_ptr<Device> device, std::span<Arena::RuleProgress> progress,
@@ -80,12 +86,9 @@ Injector::~Injector() {
   runtime_.fate_of_launch = {};
 }
 
-Injector::Tally& Injector::tally_of(const Call& call) const {
+Injector::Tally& Injector::tally_of(const Call& call) {
   std::shared_ptr<Attachment>& slot = call.thread->injection;
-  if (!slot) [[unlikely]] {
-    slot = std::make_shared<Tally>();
-    attached<Tally>(slot).seen.resize(options_.rules.size());
-  }
+  if (!slot) slot = std::make_shared<Tally>();
   return attached<Tally>(slot);
 }
 
@@ -138,17 +141,11 @@ bool Injector::fires(std::size_t rule, const Call& call, const Work& work) const
   return fits_call(wanted, call, work) && (!wanted.names_site() || fits_site(rule, call)) && count(rule, call);
 }
 
-// Only a message depends on it, so a lost update does no harm.
-void Injector::note_count(std::size_t rule, Word count) const {
-  std::atomic<Word>& most_seen = progress_[rule].most_seen;
-  if (count > most_seen.load(std::memory_order_relaxed)) most_seen.store(count, std::memory_order_relaxed);
-}
-
 // True if this call is one of those that the rule hits.
 bool Injector::count(std::size_t rule, const Call& call) const {
   const InjectRule& wanted = options_.rules[rule];
   const Word count = ++tally_of(call).seen[rule];
-  note_count(rule, count);
+  note_count(progress_[rule], count);
   if (!wanted.when.contains(count)) return false;
   if (wanted.percent && static_cast<double>(draw(wanted.seed, count) >> 11) * 0x1p-53 * 100 >= *wanted.percent) {
     return false;
@@ -181,9 +178,10 @@ bool Injector::misses_own_device(const Call& call, const Watch& watch) const {
 // It counts the call if so.
 bool Injector::misses_turn(const Call& call, const Watch& watch) const {
   auto* tally = static_cast<Tally*>(call.thread->injection.get());
-  const std::size_t rule = watch.call_rules[0];
-  if (tally == nullptr || watch.wanted.spans(tally->seen[rule] + 1)) return false;
-  note_count(rule, ++tally->seen[rule]);
+  if (tally == nullptr) return false;
+  const Word count = tally->seen[watch.rule] + 1;
+  if (watch.wanted.spans(count)) return false;
+  note_count(*watch.progress, tally->seen[watch.rule] = count);
   return true;
 }
 
@@ -197,7 +195,9 @@ template <Injector::Screen Misses>
 void Injector::choose_route(Watch& watch) const {
   if (watch.needs_answer || !watch.call_rules.empty()) watch.route = call_watched;
   if (watch.needs_answer || watch.call_rules.size() != 1) return;
-  const InjectRule& rule = options_.rules[watch.call_rules[0]];
+  watch.rule = watch.call_rules[0];
+  watch.progress = &progress_[watch.rule];
+  const InjectRule& rule = options_.rules[watch.rule];
   if (rule.kernel) {
     watch.route = call_screened<&Injector::misses_kernel>;
   } else if (rule.size) {

@@ -42,7 +42,11 @@ class Injector final : public Device, private Observer {
   // What is to be done about one API's calls.
   struct Watch {
     Route route = nullptr;  // Null if there is nothing to do.
-    NumberSet wanted = {};  // What its screen looks for.
+    // For a screen: what it looks for, and of which rule.
+    NumberSet wanted = {};
+    std::size_t rule = 0;
+    Arena::RuleProgress* progress = nullptr;
+
     std::vector<std::size_t> call_rules = {}, work_rules = {};
     Subject subject = {};
     bool makes_stream = false;  // And a rule selects by device.
@@ -57,7 +61,7 @@ class Injector final : public Device, private Observer {
   };
 
   struct Tally : Attachment {
-    std::vector<Word> seen;  // How many calls each rule has counted.
+    std::array<Word, Arena::kMaxRules> seen{};  // How many calls each rule has counted.
     SiteFinder sites;
     std::array<KnownStream, 16> streams;
     // Of the call under way.
@@ -72,13 +76,12 @@ class Injector final : public Device, private Observer {
     std::optional<std::uint64_t> size = {};
   };
 
-  Tally& tally_of(const Call& call) const;
+  static Tally& tally_of(const Call& call);
   SiteTable::Site& site_of(const Call& call) const;
   int device_of(const Call& call, const Subject& subject) const;
   int look_up_device(const Call& call, Handle stream) const;
   bool fits_call(const InjectRule& rule, const Call& call, const Work& work) const;
   bool fits_site(std::size_t rule, const Call& call) const;
-  void note_count(std::size_t rule, Word count) const;
   bool count(std::size_t rule, const Call& call) const;
   bool fires(std::size_t rule, const Call& call, const Work& work) const;
 

@@ -36,6 +36,9 @@ void write_json_params(TextBuffer& out, const Printer& printer, const Record& re
       out << '[';
       for (Separator between{","}; const Word word : at.words()) out << between << word;
       out << ']';
+    } else if (param.pass == Pass::value && field.kind < Kind::kernel) {  // It has no text of the program's.
+      printer.write_param(out << '"', record, at);
+      out << '"';
     } else {
       write_json_string(out, [&] { printer.write_param(out, record, at); });
     }
@@ -43,7 +46,10 @@ void write_json_params(TextBuffer& out, const Printer& printer, const Record& re
 }
 
 void write_json_result(TextBuffer& out, const Record& record) {
-  write_json_string(out << R"("result":)", [&] { Printer::write_result(out, record); });
+  const std::size_t start = (out << R"("result":")").size();
+  Printer::write_result(out, record);
+  if (record.api().returns == Returns::text) escape_for_json(out, start);
+  out << '"';
 }
 
 }  // namespace hiptape::cli

@@ -131,8 +131,8 @@ TEST_F(Crowds, OverlappingPrefetchesLeaveTheLastOnEachPage) {
   prefetch(1, 6, 0);
   prefetch(2, 2, 1);
   prefetch(3, 2, -1);
-  std::vector<int> pages;
-  for (std::size_t page = 0; page < 8; ++page) pages.push_back(location(page, 1));
+  std::vector<int> pages(8);
+  for (std::size_t page = 0; page < 8; ++page) pages[page] = location(page, 1);
   EXPECT_EQ(pages, (std::vector{kMixed, 0, 1, -1, -1, 0, 0, kMixed}));
   EXPECT_EQ(location(1, 6), kMixed);
   prefetch(2, 3, 0);
