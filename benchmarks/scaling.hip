@@ -302,7 +302,7 @@ void small_copies() {
 
 // ---- Streams, events, code and devices ----
 
-// Each stream waits for the one before it, and downloads.
+// Each stream downloads: beside the others, after the one before it, or with the device idle.
 void streams() {
   hipEvent_t event = new_event();
   int* device = device_array<int>(1);
@@ -313,6 +313,7 @@ void streams() {
     if (variant("chained")) order(stream, std::exchange(earlier, stream), event);
     launch(stream, device);
     CHECK(hipMemcpyAsync(host++, device, sizeof(int), hipMemcpyDeviceToHost, stream));
+    if (variant("synchronised")) CHECK(hipDeviceSynchronize());
   }
   for (hipStream_t stream : all) CHECK(hipStreamSynchronize(stream));
   for (hipStream_t stream : all) CHECK(hipStreamDestroy(stream));

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures each command at one size and at ten times that, and prints docs/scaling.md's tables.
+"""Measures each command at one size and at ten times that, and prints the tables of docs/scaling.md and faults.md.
 
 usage: scaling.py BUILD [PATTERN]     Only the rows whose names match the regular expression.
 """
@@ -38,6 +38,7 @@ JOBS = [
     ("Small downloads under way", "small_copies", 20_000),
     ("Small downloads and uploads under way", "small_copies both_ways", 10_000),
     ("Streams with downloads", "streams", 1000),
+    ("Streams with downloads, each waited for", "streams synchronised", 1000),
     ("Streams in a chain", "streams chained", 200),
     ("Events", "events", 20_000),
     ("Callbacks", "callbacks", 5000),
@@ -46,16 +47,22 @@ JOBS = [
     ("Steps round eight devices", "devices", 20_000),
 ]
 TOOL_CALLS = 100_000
-RULE_CALLS = 5_000_000
-RULES = [
-    ("for other calls", "hipStreamCreate:error=OutOfMemory"),
-    ("`launch:fault=` for another kernel", "launch:fault=trap:kernel=other"),
-    ("`launch:error=` for another kernel", "launch:error=OutOfMemory:kernel=other"),
-    ("`memory,set` with another size", "memory,set:error=OutOfMemory:size=1GiB+"),
-    ("`all` on another device", "all:error=OutOfMemory:device=1"),
-    ("`all` with a `when=` that never comes", "all:error=OutOfMemory:when=1000000000"),
-]
-RULE_LOOPS = ["hipGetDevice", "launch", "launch stream", "hipMemsetAsync", "hipMalloc"]
+RULE_CALLS = 2_000_000
+RULES = {
+    "for other calls": "hipEventCreate:error=OutOfMemory",
+    "`launch:fault=` for another kernel": "launch:fault=trap:kernel=other",
+    "`launch:error=` for another kernel": "launch:error=OutOfMemory:kernel=other",
+    "`memory,set` with another size": "memory,set:error=OutOfMemory:size=1GiB+",
+    "`all` on another device": "all:error=OutOfMemory:device=1",
+    "`all` with a `when=` that never comes": "all:error=OutOfMemory:when=1000000000",
+}
+RULE_LOOPS = {
+    "`hipGetDevice`": "hipGetDevice",
+    "`<<<>>>`": "launch",
+    "The same on a stream": "launch stream",
+    "`hipMemsetAsync`": "hipMemsetAsync",
+    "`hipMalloc` and `hipFree`": "hipMalloc",
+}
 
 
 @dataclass
@@ -65,7 +72,12 @@ class Cost:
 
 
 def growth_text(small: Cost, large: Cost) -> str:
-    return f"{large.seconds * 1e3:.0f} ms ({large.seconds / small.seconds:.1f}×), {large.peak_mb:.0f} MB ({large.peak_mb / small.peak_mb:.1f}×)"
+    time = f"{large.seconds * 1e3:.0f} ms ({large.seconds / small.seconds:.0f}×)"
+    return f"{time}, {large.peak_mb:.0f} MB ({large.peak_mb / small.peak_mb:.0f}×)"
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
 
 
 class Bench:
@@ -76,11 +88,11 @@ class Bench:
         self.folder = folder
         self.pattern = re.compile(pattern)
 
-    def cost(self, command: Command, expected: int = 0, repeats: int = REPEATS) -> Cost:
+    def cost(self, command: Command, expected: int = 0) -> Cost:
         # A child of Python's starts with Python's peak, so `time` has to come between them.
         peak = self.folder / "peak"
         seconds: list[float] = []
-        while len(seconds) < repeats and sum(seconds) < 3:
+        while len(seconds) < REPEATS and sum(seconds) < 3:
             run = execute("time", "-qf", "%M", "-o", peak, *command, expected=expected, stdout=subprocess.DEVNULL)
             seconds.append(run.cpu_seconds)
         return Cost(min(seconds), int(peak.read_text()) * 1024 / 1e6)
@@ -90,7 +102,7 @@ class Bench:
 
     def row(self, name: str, cells: Callable[[], list[str]]) -> None:
         if self.pattern.search(name):
-            print(f"| {' | '.join([name, *cells()])} |", flush=True)
+            print_row(name, *cells())
 
     def job(self, scenario: str, size: int) -> Command:
         name, *variants = scenario.split()
@@ -116,16 +128,19 @@ class Bench:
     def jobs(self) -> None:
         self.table("Job", "10 N", "run", "run --check", "record", "replay")
         for name, scenario, size in JOBS:
-            self.row(
-                name,
-                lambda: [f"{10 * size:,}", *map(growth_text, self.modes(scenario, size), self.modes(scenario, 10 * size))],
-            )
+
+            def cells() -> list[str]:
+                small, large = self.modes(scenario, size), self.modes(scenario, 10 * size)
+                return [f"{10 * size:,}", *map(growth_text, small, large)]
+
+            self.row(name, cells)
 
     def peer(self, *command: str) -> float:
         """What a command of uftrace takes for as many calls as the larger trace has."""
         data = self.folder / "uftrace"
         if not data.exists():
-            execute("uftrace", "record", "--force", "-d", data, self.library_caller, "library_calls", str(10 * TOOL_CALLS))
+            calls = str(10 * TOOL_CALLS)
+            execute("uftrace", "record", "--force", "-d", data, self.library_caller, "library_calls", calls)
         return self.cost(["uftrace", *command, "--no-pager", "-d", data]).seconds
 
     def tool(self, name: str, command: Callable[[int], Command], size: int, peer: str = "", expected: int = 0) -> None:
@@ -147,20 +162,20 @@ class Bench:
         ):
             self.tool(f"`{name}`, calls", lambda size: [*words, self.trace("mixed", size)], TOOL_CALLS, peer)
         self.tool("`dump`, threads at once", lambda size: ["dump", self.trace("threads", size)], 64)
-        for name, other, status in (("equal", "mixed", 0), ("one early", "mixed early", 1), ("a tenth", "mixed often", 1)):
+        for name, other in (("equal", "mixed"), ("one more, early", "mixed early"), ("a tenth differ", "mixed often")):
             self.tool(
                 f"`diff`, calls: {name}",
                 lambda size: ["diff", self.trace("mixed", size), self.trace(other, size)],
                 TOOL_CALLS,
-                expected=status,
+                expected=0 if other == "mixed" else 1,
             )
         self.tool("`sweep`, sites", lambda size: ["sweep", *self.job("sites", size)], 10)
         for name in ("apis", "devices"):
             self.row(f"`{name}`", lambda: ["", f"{self.cost([self.hiptape, name]).seconds * 1e3:.0f} ms", "", ""])
 
     def rows_beside_memcpy(self) -> None:
-        self.table("Copies", "Mock", "`memcpy` by rows", "Speed")
-        for name, variant, size in (("2D beside memcpy, 1 KiB", "", 30_000), ("2D beside memcpy, 8 bytes", "narrow", 1_000_000)):
+        self.table("2D copies and sets", "Mock", "`memcpy` by rows", "Speed")
+        for name, variant, size in (("Rows of 1 KiB", "", 30_000), ("Rows of 8 bytes", "narrow", 1_000_000)):
 
             def cells() -> list[str]:
                 ours, theirs = (
@@ -171,20 +186,27 @@ class Bench:
 
             self.row(name, cells)
 
-    def rule_cost(self, rule: str, loop: str) -> str:
-        """Runs with and without the rule take turns, so that both meet the same machine."""
-        job = self.job(f"one_call {loop}", RULE_CALLS)
-        plain: list[float] = []
-        ruled: list[float] = []
-        for _ in range(3 * REPEATS):
-            plain.append(execute(self.hiptape, "run", *job).cpu_seconds)
-            ruled.append(execute(self.hiptape, "run", "--inject", rule, *job, expected=123).cpu_seconds)
-        return f"{min(ruled) / min(plain) - 1:+.0%} of {min(plain) / RULE_CALLS * 1e9:.0f} ns"
+    def call_costs(self, loop: str) -> dict[str, float]:
+        """Seconds a call, by rule. The rules take turns, so that all meet the same machine."""
+
+        def seconds(rule: str, calls: int) -> float:
+            options = ["--inject", rule] if rule else []
+            job = self.job(f"one_call {loop}", calls)
+            return execute(self.hiptape, "run", *options, *job, expected=123 if rule else 0).cpu_seconds
+
+        rules = ["", *RULES.values()]
+        rounds = [[(seconds(rule, RULE_CALLS), seconds(rule, 0)) for rule in rules] for _ in range(3 * REPEATS)]
+        best = [[min(times) for times in zip(*runs)] for runs in zip(*rounds)]
+        return {rule: (busy - idle) / RULE_CALLS for rule, (busy, idle) in zip(rules, best)}
 
     def rules(self) -> None:
-        self.table("Rule that never fires", *RULE_LOOPS)
-        for name, rule in RULES:
-            self.row(f"Rule {name}", lambda: [self.rule_cost(rule, loop) for loop in RULE_LOOPS])
+        if not self.pattern.search("Rule"):
+            return
+        self.table("Rule", *RULE_LOOPS)
+        costs = [self.call_costs(loop) for loop in RULE_LOOPS.values()]
+        print_row("none", *(f"{cost[''] * 1e9:.0f} ns" for cost in costs))
+        for name, rule in RULES.items():
+            print_row(name, *(f"{cost[rule] / cost[''] - 1:+.0%}" for cost in costs))
 
 
 def main() -> None:
