@@ -11,8 +11,12 @@ std::uint32_t check_of(ChunkHeader header) {
   return static_cast<std::uint32_t>(hash64(bytes_of(header)));
 }
 
+[[noreturn]] void throw_cut_short(const File& file) {
+  throw Failure("{} is cut short at byte {}", file.path(), file.size());
+}
+
 void read_exactly(const File& file, std::uint64_t offset, MutableBytes target) {
-  if (!file.read_at(offset, target)) throw Failure("{} is cut short at byte {}", file.path(), file.size());
+  if (!file.read_at(offset, target)) throw_cut_short(file);
 }
 
 }  // namespace
@@ -36,7 +40,10 @@ ChunkHeader read_chunk_header(const File& file, std::uint64_t offset) {
 }
 
 Bytes read_chunk_payload(const File& file, std::uint64_t offset, const ChunkHeader& header, Buffer& buffer) {
-  if (buffer.size() < header.stored_size) buffer.resize(header.stored_size);
+  if (buffer.size() < header.stored_size) {
+    if (header.stored_size > file.size()) throw_cut_short(file);
+    buffer.resize(header.stored_size);
+  }
   const MutableBytes payload = std::span(buffer).first(header.stored_size);
   read_exactly(file, offset + sizeof header, payload);
   if (hash64(payload) != header.payload_check) throw_damaged(file, offset);

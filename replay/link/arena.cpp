@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "device/support/cause.hpp"
 #include "device/support/format.hpp"
 
 namespace hiptape {
@@ -74,7 +75,7 @@ void exit_at_once(Verdict verdict) {
 
 void give_up(Arena* arena, const std::exception& failure) {
   flush_standard_output();
-  if (arena == nullptr || arena->conclude(Verdict::failure)) say("{}", failure.what());
+  if (arena == nullptr || arena->conclude(Verdict::failure)) say("{}", cause_of(failure));
   exit_at_once(Verdict::failure);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <csignal>
 
+#include "device/support/cause.hpp"
+
 namespace hiptape {
 
 Server::Server(Arena& arena, std::function<void(Connection&)> serve)
@@ -43,7 +45,7 @@ void Server::start_worker(std::size_t channel) {
       try {
         serve_(connection);
       } catch (const std::exception& failure) {
-        if (arena_.conclude(Verdict::failure)) say("{}", failure.what());
+        if (arena_.conclude(Verdict::failure)) say("{}", cause_of(failure));
       }
     }
     worker.done = true;

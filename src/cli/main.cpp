@@ -1,5 +1,6 @@
 #include <CLI/CLI.hpp>
 
+#include "device/support/cause.hpp"
 #include "device/support/format.hpp"
 #include "device/support/text.hpp"
 #include "src/cli/commands.hpp"
@@ -242,6 +243,6 @@ int main(int count, char** words) try {
   hiptape::say("{}", hiptape::printable(failure.what()));
   return static_cast<int>(failure.verdict);
 } catch (const std::exception& failure) {
-  hiptape::say("{}", hiptape::printable(failure.what()));
+  hiptape::say("{}", hiptape::printable(hiptape::cause_of(failure)));
   return static_cast<int>(hiptape::Verdict::failure);
 }

@@ -140,6 +140,23 @@ TEST(HostileTrace, WithHugeRecordsIsRefused) {
   expect_too_large({"dump", scratch("forged")});
 }
 
+TEST(HostileTrace, UnderACapOnMemoryGetsAClearMessage) {
+  SKIP_IF_SANITIZED("a sanitizer's shadow memory passes any cap");
+  const auto capped = [] {
+    return execute(
+        {"prlimit", "--data=40000000", build_path("bin/hiptape"), "export", "-o", scratch("out"), scratch("forged")});
+  };
+  RecordWords record(8 * kMiB);
+  record[Record::kHead] = Record::head(record.size(), ApiId::hipDeviceSynchronize, 0);
+  write_lanes(1, record);
+  EXPECT_THAT(capped().err, HasSubstr("hiptape: out of memory"));
+
+  Buffer chunk(kMaxChunkSize / 2);
+  seal_chunk(chunk, ChunkKind::entries, 8, {});
+  write_file(scratch("forged"), formatted("{}{}", as_text(bytes_of(FileHeader{})), as_text(chunk).substr(0, 100)));
+  EXPECT_TRUE(refused(capped(), 125, "is cut short"));
+}
+
 TEST(HostilePattern, IsRefusedBeforeItIsCompiled) {
   for (const std::string pattern : {"((a{999}){999}){999}", "a++++++++++++++++++++++++++++++"}) {
     EXPECT_TRUE(refused(run(kProgram, {"--kernel-time", pattern + "=1us"}), 125, "passes the limit"));
