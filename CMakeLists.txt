@@ -30,8 +30,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 if(HIPTAPE_SANITIZE)
   add_compile_options(-O1 -gline-tables-only -fsanitize=${HIPTAPE_SANITIZE} -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${HIPTAPE_SANITIZE})
-  # hipcc's older clang checks function types in a way that the runtime no longer has.
-  set(HIPTAPE_HIPCC_SANITIZE -Xarch_host -fsanitize=${HIPTAPE_SANITIZE} -Xarch_host -fno-sanitize=function
+  # hipcc's older clang checks types in ways that the runtime no longer has.
+  set(HIPTAPE_HIPCC_SANITIZE -Xarch_host -fsanitize=${HIPTAPE_SANITIZE} -Xarch_host -fno-sanitize=function,vptr
                              -Xarch_host -fno-sanitize-recover=all)
 endif()
 if(HIPTAPE_FUZZ)
