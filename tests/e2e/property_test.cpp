@@ -22,6 +22,11 @@ TEST(RandomCalls, ReplayToTheSameResultsAndAnyMutationIsCaught) {
 // A word of its data looks like a pointer into the memory that the program shares with hiptape.
 TEST(RandomCalls, KeepDataThatLooksLikeAHostAddress) { expect_round_trip({program("random_calls"), "173"}); }
 
+// Its threads share the null stream, and one records an event while two others are giving it work.
+TEST(RandomCalls, KeepWorkThatIsStillBeingIssuedOutOfAnEvent) {
+  for (int run = 0; run < 12; ++run) expect_round_trip({program("random_calls"), "199"}, back_end(199));
+}
+
 TEST(KernelBehindACallback, KeepsAWriteThatUndoesTheCallbacks) {
   EXPECT_EQ(record(scratch("trace"), {program("reset_flag"), "as-kernel"}, through_hip()).out, "1\n");
   EXPECT_EQ(replay(scratch("trace"), {program("reset_flag")}).out, "1\n");
