@@ -12,3 +12,7 @@ add_test(NAME InstalledPackage
 add_test(NAME InstalledNotices COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/notices_test.sh ${PROJECT_BINARY_DIR})
 set_tests_properties(InstalledNotices PROPERTIES SKIP_RETURN_CODE 77)
 set_tests_properties(TestingLibrary InstalledPackage PROPERTIES TIMEOUT 600)
+if(HIPTAPE_SANITIZE)
+  # It checks what hiptape needs at run time, and builds programs that lack the sanitizer's runtime.
+  set_tests_properties(InstalledPackage PROPERTIES DISABLED ON)
+endif()
