@@ -1,6 +1,8 @@
 // The program's clock readings and random seeds: heard by the recorder, and answered by the player. The mock moves the
 // clocks on.
+#include <sys/syscall.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 #include <cerrno>
 #include <cstdlib>
@@ -15,9 +17,22 @@ namespace hiptape {
 constinit HostProcess hiptape_process;
 constinit thread_local HostThread hiptape_thread;
 
+namespace {
+
+// Not looked up on first use: that may be inside a sanitizer's allocator, and dlsym allocates.
+constinit decltype(&clock_gettime) next_clock_gettime = nullptr;
+[[gnu::constructor(101)]] void find_clock() { next_clock_gettime = HIPTAPE_NEXT(clock_gettime); }
+
+int read_real_clock(clockid_t clock, timespec* time) {
+  return next_clock_gettime != nullptr ? next_clock_gettime(clock, time)
+                                       : static_cast<int>(syscall(SYS_clock_gettime, clock, time));
+}
+
+}  // namespace
+
 Nanoseconds hiptape_real_time(clockid_t clock) {
   timespec time{};
-  HIPTAPE_NEXT(clock_gettime)(clock, &time);
+  read_real_clock(clock, &time);
   return host::to_nanoseconds(time);
 }
 
@@ -108,7 +123,7 @@ Nanoseconds lead_of(clockid_t clock) {
 using namespace hiptape;
 
 HIPTAPE_INTERPOSED int clock_gettime(clockid_t clock, timespec* time) noexcept {
-  if (HIPTAPE_NEXT(clock_gettime)(clock, time) != 0) return -1;
+  if (read_real_clock(clock, time) != 0) return -1;
   if (host::is_sanitizers_reading(__builtin_return_address(0))) return 0;
   *time = host::to_timespec(host::seen_by_program(clock, host::to_nanoseconds(*time)));
   return 0;
