@@ -4,6 +4,8 @@
 
 #include "device/host.hpp"
 
+#include "device/support/sanitizers.hpp"
+
 namespace hiptape {
 namespace {
 
@@ -150,7 +152,7 @@ void Timeline::work() {
 
 void Timeline::after_fork() {
   // The worker does not exist here, and what the parent had enqueued is the parent's to run.
-  std::ignore = worker_.release();
+  may_stay(worker_.release());
   others_.merge(callers_);
   for (const auto& [key, queue] : std::exchange(others_, {})) {
     queue->steps_done += queue->steps.size();

@@ -1,6 +1,7 @@
 #include "replay/play/player.hpp"
 
 #include "device/profile/catalogue.hpp"
+#include "device/support/sanitizers.hpp"
 #include "device/support/text.hpp"
 #include "replay/capture/identity.hpp"
 #include "replay/play/patience.hpp"
@@ -40,7 +41,7 @@ void Player::after_fork() {
   identity_.parent = process_->directory.process;
   identity_.fork_number = std::exchange(forks_, 0);
   // The old one is the parent's, and other threads may have held its locks.
-  std::ignore = std::exchange(process_, std::make_unique<Process>()).release();
+  may_stay(std::exchange(process_, std::make_unique<Process>()).release());
   this_thread().tape.reset();
 }
 

@@ -45,8 +45,8 @@ Recorder::Callback* Recorder::wrap_callback_in_struct(Call& call) {
   const Bytes given = call.pointee(function.param);
   const auto original = load<HostNodeParams>(&given[function.field->offset]);
   if (original.fn == nullptr) return nullptr;
-  auto* callback =
-      new Callback{*this, {.host_function = original.fn, .user_data = original.userData}, {given.begin(), given.end()}};
+  auto* callback = may_stay(new Callback{
+      *this, {.host_function = original.fn, .user_data = original.userData}, {given.begin(), given.end()}});
   store(&callback->holder[function.field->offset], HostNodeParams{host_trampoline, callback});
   call.args[function.param] = address_of(callback->holder.data());
   return callback;
@@ -68,7 +68,7 @@ Recorder::Callback* Recorder::wrap_callback(Call& call) {
   const int with_status = call.find(Kind::stream_callback);
   const int function = std::max(with_status, call.find(Kind::host_function));
   if (function < 0 || call.args[function] == 0) return nullptr;
-  auto* callback = new Callback{*this, {.user_data = from_word<void*>(call.args[data])}};
+  auto* callback = may_stay(new Callback{*this, {.user_data = from_word<void*>(call.args[data])}});
   if (with_status >= 0) {
     callback->original.stream_callback = from_word<StreamCallback>(call.args[function]);
     call.args[function] = to_word(&stream_trampoline);
@@ -122,7 +122,9 @@ void Recorder::note_late_uploads(CallbackLane& callbacks, Word number) {
     const CallbackLane::LateUpload& upload = uploads[0];
     const Region& region = *upload.region;
     const Rows rows(upload.source);
-    if (region.memory().empty() || tracks_.may_write(region, rows)) continue;
+    // Another thread's callback may turn out to come after the upload, and after its source has been given up.
+    const bool is_gone = region_of(runtime_.memory.locate(address_of(upload.source.data()))) != upload.region;
+    if (is_gone || tracks_.may_write(region, rows)) continue;
     const auto lookup = [&](Word pointer) { return follow_pointer(upload.target, pointer); };
     const auto offset = static_cast<Word>(upload.source.data() - region.memory().data());
     callbacks.lane->add_after(upload.issued);

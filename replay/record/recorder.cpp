@@ -41,9 +41,8 @@ void Recorder::after_fork() {
   identity_.fork_number = std::exchange(forks_, 0);
   identity_.reads_clock_early = false;
   // The old ones are the parent's, and other threads may have held their locks.
-  std::ignore = std::exchange(process_, std::make_unique<Process>()).release();
-  if (const auto tape = std::exchange(this_thread().tape, nullptr))
-    std::ignore = attached<Tape>(tape).own_lane.release();
+  may_stay(std::exchange(process_, std::make_unique<Process>()).release());
+  if (const auto tape = std::exchange(this_thread().tape, nullptr)) may_stay(attached<Tape>(tape).own_lane.release());
   tracks_ = {};
   callback_lanes_.clear();
 }

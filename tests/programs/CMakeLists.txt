@@ -36,6 +36,9 @@ add_test_program(process)
 add_test_program(random LIBRARIES rocrand)
 
 add_executable(late_loader late_loader.cpp)
+if(HIPTAPE_SANITIZE)
+  target_compile_options(late_loader PRIVATE -fno-sanitize=function)  # The stand-in has its own names for types.
+endif()
 add_executable(static_program static_program.cpp)
 target_link_options(static_program PRIVATE -static -fno-sanitize=all)
 target_compile_options(static_program PRIVATE -fno-sanitize=all)

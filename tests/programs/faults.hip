@@ -177,7 +177,7 @@ void retries() {
   }
 }
 
-void crashes() {
+[[clang::no_sanitize("null")]] void crashes() {
   int* volatile memory = nullptr;
   static_cast<void>(hipHostMalloc(const_cast<int**>(&memory), sizeof(int)));
   *memory = 1;
