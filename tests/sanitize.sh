@@ -24,7 +24,8 @@ export ASAN_OPTIONS=$options TSAN_OPTIONS=$options:atexit_sleep_ms=0 UBSAN_OPTIO
 export OPENBLAS_NUM_THREADS=1 # Its threads synchronise where no sanitizer sees.
 status=0
 ctest --test-dir "$build" --output-on-failure -j "${CTEST_PARALLEL_LEVEL:-$(nproc)}" "${@:3}" || status=$?
-if [[ -n $(ls "$reports") ]]; then
+# AddressSanitizer warns of any use of swapcontext.
+if grep -rqv "doesn't fully support makecontext" "$reports"; then
   grep -r SUMMARY "$reports" || ls "$reports"/*
   status=1
 fi

@@ -10,6 +10,11 @@ endif()
 add_executable(bench_test emulator.cpp host_logic_test.cpp kernels_test.cpp)
 target_compile_definitions(bench_test PRIVATE SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(bench_test PRIVATE -O1 -fno-strict-aliasing -Wno-unknown-pragmas)
+if(HIPTAPE_SANITIZE)
+  # The emulator switches stacks, which ThreadSanitizer cannot follow. With k = 0 the kernels step a null pointer that
+  # they never read.
+  set_source_files_properties(emulator.cpp kernels_test.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread,pointer-overflow)
+endif()
 target_link_libraries(bench_test PRIVATE hiptape_bench_logic GTest::gmock_main)
 set_target_properties(bench_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 gtest_discover_tests(bench_test)

@@ -1,5 +1,5 @@
 add_library(debug_stack_printer OBJECT stack_printer.cpp)
-target_compile_options(debug_stack_printer PRIVATE -O0)  # it counts its own frames
+target_compile_options(debug_stack_printer PRIVATE -O0 -fno-sanitize=all)  # it counts its own frames
 
 add_executable(debug_test debug_info_test.cpp)
 target_link_libraries(debug_test PRIVATE hiptape_debug GTest::gtest_main)
@@ -14,7 +14,7 @@ function(add_debug_fixture name)
   add_executable(debug_${name} ${objects} $<TARGET_OBJECTS:debug_stack_printer>)
   set_target_properties(debug_${name} PROPERTIES
     OUTPUT_NAME ${name} RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR} LINKER_LANGUAGE CXX)
-  target_link_options(debug_${name} PRIVATE ${arg_LINK})
+  target_link_options(debug_${name} PRIVATE -fno-sanitize=all ${arg_LINK})
   add_custom_command(TARGET debug_${name} POST_BUILD COMMAND debug_${name} > ${name}.stacks)
   add_dependencies(debug_test debug_${name})
 endfunction()

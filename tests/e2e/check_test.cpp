@@ -50,6 +50,9 @@ std::vector<Outcome> in_each_mode(const Command& command) {
 class Check : public testing::TestWithParam<Bug> {};
 
 TEST_P(Check, FindsTheBugWithItsLines) {
+  if (GetParam().scenario == std::string("dropped_status")) {
+    SKIP_IF_SANITIZED("it is found by reading the code after the call, where a sanitizer puts its own");
+  }
   const Bug& bug = GetParam();
   for (const Outcome& outcome : in_each_mode({program("misuse"), bug.scenario})) {
     EXPECT_EQ(outcome.status, 123) << outcome;

@@ -160,6 +160,7 @@ TEST_P(Loader, NeededBareName) {
 }
 
 TEST_P(Loader, OpenedByName) {
+  SKIP_IF_SANITIZED("dlopen is called by the sanitizer, so the program's run path is not searched");
   EXPECT_EQ(when_opened("", "libamdhip64.so.7"), kHip7);
   EXPECT_GE(std::stoi(when_opened("", "libamdhip64.so")), GetParam() ? 70000000 : 50000000);
   EXPECT_EQ(when_opened("", wheel_name), unversioned);

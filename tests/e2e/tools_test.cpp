@@ -70,6 +70,7 @@ TEST(Tools, ShowWhatIsLeftOfACutTraceAndFail) {
 }
 
 TEST(Tools, NeedNoMoreMemoryForALongTrace) {
+  SKIP_IF_SANITIZED("a sanitizer holds on to freed memory");
   const std::string trace = trace_of({"many"});
   for (const Command& tool : {Command{"info"}, {"diff", trace}}) {
     const Outcome outcome = hiptape(tool + Command{trace});
