@@ -1,5 +1,7 @@
 #include "replay/play/translation.hpp"
 
+#include "device/host.hpp"
+
 namespace hiptape {
 
 void Translation::relocate(Address actual, Address recorded, std::uint64_t size) {
@@ -40,7 +42,11 @@ bool Translation::is_recorded_allocation(Address recorded) const {
 bool Translation::is_same_pointer(Address recorded, Address actual) const {
   if (recorded == actual || apply(to_recorded_, actual) == recorded) return true;
   if (recorded == 0 || actual == 0 || kQuietRange.contains(actual)) return false;
-  return allocations_.locate(actual).is_pageable() && !is_recorded_allocation(recorded);
+  if (!allocations_.locate(actual).is_pageable()) return false;
+  if (!is_recorded_allocation(recorded)) return true;
+  // In the recording the heap may have used this address for another thread's registered block, earlier or later.
+  const Allocation* block = allocations_.locate(actual_address(recorded)).allocation;
+  return block != nullptr && block->kind == MemoryKind::registered && hiptape_process.program_threads > 1;
 }
 
 }  // namespace hiptape
