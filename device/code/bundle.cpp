@@ -48,22 +48,25 @@ class BundleStream {
 
  private:
   Bytes inflate(std::uint64_t size) {
-    buffer_ = std::make_unique_for_overwrite<std::byte[]>(size);
-    ZSTD_outBuffer output{buffer_.get(), size, 0};
+    ZSTD_outBuffer output{};
     while (output.pos < size) {
+      // The size is only a claim, so room grows with what really comes out.
+      buffer_.resize(std::min(size, std::max(4 * output.pos, 16 * kMiB)));
+      output = {buffer_.data(), buffer_.size(), output.pos};
       const std::size_t status = ZSTD_decompressStream(context_.get(), &output, &input_);
       if (ZSTD_isError(status) != 0) throw Failure("its compressed data is damaged ({})", ZSTD_getErrorName(status));
-      if (output.pos < size && (status == 0 || input_.pos == input_.size)) throw Failure("it is cut short");
+      const bool has_run_dry = output.pos < output.size && input_.pos == input_.size;
+      if (output.pos < size && (status == 0 || has_run_dry)) throw Failure("it is cut short");
     }
     position_ += size;
-    return {buffer_.get(), size};
+    return {buffer_.data(), size};
   }
 
   ImageReader image_;
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{nullptr, ZSTD_freeDCtx};
   ZSTD_inBuffer input_{};
   std::uint64_t position_ = 0;
-  std::unique_ptr<std::byte[]> buffer_;
+  std::vector<std::byte> buffer_;
 };
 
 struct Entry {

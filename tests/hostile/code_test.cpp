@@ -1,9 +1,12 @@
 // Small code objects that are built to cost much.
 #include <elf.h>
 #include <gmock/gmock.h>
+#include <sys/resource.h>
+#include <zstd.h>
 
 #include "device/code/bundle.hpp"
 #include "device/support/format.hpp"
+#include "tests/support/run.hpp"
 
 namespace hiptape::test {
 namespace {
@@ -71,6 +74,30 @@ TEST(HostileCode, WhoseSymbolsOverlapIsRefused) {
 
 TEST(HostileCode, WhoseNotesOverlapIsRefused) {
   EXPECT_THAT([] { with_metadata(nested(2), 60'000); }, ThrowsMessage<Failure>(HasSubstr("notes overlap")));
+}
+
+// Reads a compressed bundle whose one entry claims a size, under a cap on memory, and exits with what it says.
+[[noreturn]] void load_compressed(Word claimed_size) {
+  const Word directory[] = {1, 100, claimed_size, 7};
+  std::string plain = formatted("__CLANG_OFFLOAD_BUNDLE__{}-gfx90a", as_text(std::as_bytes(std::span(directory))));
+  plain.resize(40 * kMiB);
+  std::string image("CCOB\1\0\1", 7);
+  image.resize(kMiB);
+  image.resize(20 + ZSTD_compress(&image[20], kMiB - 20, plain.data(), plain.size(), 1));
+  const rlimit cap{kGiB, kGiB};
+  setrlimit(RLIMIT_DATA, &cap);
+  try {
+    load_code(std::as_bytes(std::span(image)), Target("gfx90a"));
+  } catch (const Failure& failure) {
+    std::fputs(failure.what(), stderr);
+  }
+  std::_Exit(0);
+}
+
+TEST(HostileCode, GetsOnlyTheMemoryThatItFills) {
+  SKIP_IF_SANITIZED("a sanitizer's shadow memory passes any cap");
+  EXPECT_EXIT(load_compressed(39 * kMiB), testing::ExitedWithCode(0), "not an AMDGPU code object");
+  EXPECT_EXIT(load_compressed(3 * kGiB), testing::ExitedWithCode(0), "cut short");
 }
 
 TEST(HostileCode, IsReadUpToTheLimitOfNesting) {
