@@ -47,15 +47,12 @@ struct HostProcess {
 };
 
 struct HostThread {
-  static constexpr Address kNoStackYet = 1;
-
   // The same in every run of a program: it derives from who started the thread, and in which order. 0 is main's.
   Word key = 0;
   // Set while hiptape or a GPU runtime runs on this thread. Threads started meanwhile inherit it.
   bool in_runtime = false;
-  Nanoseconds slept = 0;            // Since the mock last looked, timed waits that ran out included.
-  Nanoseconds mock_time = 0;        // The mock's time then. A new thread starts with its parent's.
-  Address own_stack = kNoStackYet;  // Its top, or 0 while it is in use. See src/shim/own_stack.hpp.
+  Nanoseconds slept = 0;      // Since the mock last looked, timed waits that ran out included.
+  Nanoseconds mock_time = 0;  // The mock's time then. A new thread starts with its parent's.
 };
 
 extern "C" {

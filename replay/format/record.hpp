@@ -15,6 +15,7 @@ using LaneId = std::uint32_t;
 // How far a lane has come. Records are numbered from 0.
 enum class Stage : Word { entered = 1, issued = 2, done = 3 };
 constexpr Word position_of(Word record_index, Stage stage) { return record_index * 4 + static_cast<Word>(stage); }
+constexpr Word index_at(Word position) { return position / 4; }
 
 // What follows a record's parameters. The values are part of the format.
 enum class NoteKind : std::uint8_t {
@@ -37,6 +38,7 @@ enum class NoteKind : std::uint8_t {
   host_pointers = 27,    // In the upload before it: pairs of an offset and the host address there.
   late_upload = 28,      // What a callback left in the source of an upload that waited for it.
   region_compared = 29,  // The patches before it hold all that has changed in the region.
+  beside = 30,           // While a callback's patches were taken, a thread ran its own code, after this position.
   // Data.
   bytes = 32,
   pieces = 33,  // Digests of pieces that are stored apart.
@@ -82,16 +84,17 @@ struct Download {
   Word id;
 };
 
+// Why a difference in host-visible memory would prove nothing.
+enum class Doubt : Word { none, uninitialised, other_threads };
+
 struct Patch {
   static constexpr NoteKind kKind = NoteKind::patch;
   static constexpr std::size_t kGranule = 4;
   static constexpr std::size_t kMaxSize = 128 * kKiB;
   static constexpr std::size_t mask_size(std::size_t size) { return round_up(divide_up(size, kGranule * 8), 8); }
   Word region, offset, size;
+  Doubt doubt;
 };
-
-// Why a difference in host-visible memory would prove nothing.
-enum class Doubt : Word { none, uninitialised, other_threads };
 
 struct KernelInput {
   static constexpr NoteKind kKind = NoteKind::kernel_input;
@@ -109,7 +112,8 @@ struct RegionCompared {
 
 struct LateUpload {
   static constexpr NoteKind kKind = NoteKind::late_upload;
-  Word region, offset, size;
+  Word region, offset;
+  Word width, height, depth, pitch, slice;
   Fingerprint fingerprint;
 };
 
@@ -120,6 +124,11 @@ struct CallbackEnqueued {
 
 struct After {
   static constexpr NoteKind kKind = NoteKind::after;
+  Word lane, position;
+};
+
+struct Beside {
+  static constexpr NoteKind kKind = NoteKind::beside;
   Word lane, position;
 };
 

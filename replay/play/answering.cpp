@@ -186,6 +186,7 @@ void Player::deliver(Tape& tape, NoteReader notes, bool of_own_call) {
   while (const std::optional<Note> note = notes.next()) {
     switch (note->kind) {
       case NoteKind::after: await(tape, note->as<note::After>()); break;
+      case NoteKind::beside: await_pause(note->as<note::Beside>(), notes); break;
       case NoteKind::download: delivery_.download(note->as<note::Download>(), data()); break;
       case NoteKind::patch: delivery_.patch(note->as<note::Patch>(), data()); break;
       case NoteKind::kernel_input:
@@ -257,9 +258,9 @@ void Player::compare_memory(Tape& tape, const Note& note, bool of_own_call) {
   }
   const std::scoped_lock lock(process_->mutex);
   if (!process_->doubts_told.insert(doubt).second) return;
-  say("note: {}; that is harmless only if {}", *difference,
-      doubt == note::Doubt::uninitialised ? "the bytes that differ are uninitialised"
-                                          : "another thread was writing there");
+  say("note: {}; that is no error, since {}", *difference,
+      doubt == note::Doubt::uninitialised ? "those bytes may be uninitialised"
+                                          : "another thread or a callback may have been writing there");
 }
 
 // Null unless the model is running a recorded call.

@@ -23,6 +23,20 @@ void Player::enqueue_callback(const note::CallbackEnqueued& recorded, const Host
   process.callbacks_changed[lane->first % process.callbacks_changed.size()].notify_all();
 }
 
+// The patches to come may hold the half-done work of a thread. Once that thread has got to its next call, or is
+// blocked, it has made those writes here too, and they can be told from a kernel's.
+void Player::await_pause(const note::Beside& recorded, NoteReader later_notes) {
+  const auto lane = process_->lanes_by_id.find(static_cast<LaneId>(recorded.lane));
+  if (lane == process_->lanes_by_id.end() || !later_notes.find(NoteKind::patch, 0)) return;
+  const bool was_in_call = recorded.position != position_of(index_at(recorded.position), Stage::done);
+  std::atomic<Nanoseconds>& limit = process_->patience_for_host;
+  for (Patience patience(limit); !was_in_call && lane->second->position() <= recorded.position;) {
+    if (patience.pause()) continue;
+    limit = std::max(limit / 2, 100 * kMicrosecond);  // A thread that waits for its callbacks will do so again.
+    return;
+  }
+}
+
 // The number of the next callback that ran on the lane.
 std::optional<Word> Player::next_callback(PlayingLane& lane) {
   const std::scoped_lock lock(lane.mutex);

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 
+#include "device/runtime/allocating.hpp"
 #include "device/support/quantity.hpp"
 
 namespace hiptape {
@@ -67,6 +68,7 @@ Delivery::Difference Delivery::download_issued(const note::DownloadIssued& recor
     return formatted("the download: recorded {} bytes, actual {}", recorded.size, actual.rows.size());
   }
   if (recorded.id == 0) return std::nullopt;
+  accept(actual);  // A patch may bring its data first.
   if (actual.allocation == 0 && !lasts) activity.pageable_downloads.push_back(recorded.id);
   const std::scoped_lock lock(runtime_.mutex);
   downloads_.insert_or_assign(recorded.id, actual);
@@ -82,7 +84,7 @@ void Delivery::download(const note::Download& recorded, const Note& data) {
   if (!destination) return;
   read_data(data, destination.mapped().rows);
   if (pointers_differ) restore_pointers(destination.mapped().rows);
-  note_received(destination.mapped());
+  accept(destination.mapped());
   if (destination.mapped().then) destination.mapped().then();
 }
 
@@ -127,7 +129,7 @@ void Delivery::patch(const note::Patch& recorded, const Note& data) {
   PlayingRegion* region = find_region(recorded.region);
   if (region == nullptr) return;
   if (!fits(recorded.offset, recorded.size, region->memory().size())) throw_malformed(trace_path_);
-  region->patch(recorded.offset, recorded.size, bytes, translation_);
+  region->patch(recorded, bytes, translation_);
 }
 
 PlayingRegion* Delivery::find_region(Word name) {
@@ -135,11 +137,11 @@ PlayingRegion* Delivery::find_region(Word name) {
   return found != regions_.end() ? &found->second : nullptr;
 }
 
-void Delivery::note_received(const Activity::Destination& destination) {
+void Delivery::accept(const Activity::Destination& destination) {
   if (destination.allocation == 0) return;
   const std::scoped_lock lock(runtime_.mutex);
   const auto name = region_names_.find(destination.allocation);
-  if (name != region_names_.end()) regions_.at(name->second).received(destination.rows);
+  if (name != region_names_.end()) regions_.at(name->second).accept(destination.rows);
 }
 
 void Delivery::read_data(const Note& data, Rows target) {
@@ -203,7 +205,7 @@ Delivery::Difference Delivery::upload(const note::Upload& recorded, const Activi
   if ((recorded.flags & note::Upload::kLocal) != 0 && actual.destination) {
     Rows destination = actual.destination->rows;
     for (Rows source = actual.rows; source.left() > 0;) destination.scatter(source.next(source.left()));
-    note_received(*actual.destination);
+    accept(*actual.destination);
   }
   return std::nullopt;
 }
@@ -212,13 +214,19 @@ Delivery::Difference Delivery::late_upload(const note::LateUpload& recorded) {
   std::unique_lock lock(runtime_.mutex);
   const PlayingRegion* region = find_region(recorded.region);
   if (region == nullptr) return std::nullopt;
-  if (!fits(recorded.offset, recorded.size, region->memory().size())) throw_malformed(trace_path_);
-  const Bytes source = region->memory().subspan(recorded.offset, recorded.size);
+  const Bytes memory = region->memory();
   lock.unlock();
-  if (has_fingerprint(Rows(source), recorded.fingerprint)) return std::nullopt;
+  Allocation bounds{.address = address_of(memory.data()), .size = memory.size()};
+  const Place place{&bounds, bounds.address + recorded.offset, recorded.pitch, recorded.slice};
+  const Extent extent{recorded.width, recorded.height, recorded.depth};
+  if (!is_in_bounds(place, extent) || extent.empty() || extent.depth > bounds.size / extent.width / extent.height) {
+    throw_malformed(trace_path_);
+  }
+  const Rows source(place, extent);
+  if (has_fingerprint(source, recorded.fingerprint)) return std::nullopt;
   return formatted(
       "the {} bytes at {:#x}, which are uploaded after this callback: recorded digest {:016x}, actual {:016x}",
-      source.size(), address_of(source.data()), recorded.fingerprint.exact, exact_digest(Rows(source)));
+      source.size(), place.address, recorded.fingerprint.exact, exact_digest(source));
 }
 
 Delivery::Difference Delivery::kernel_input(const note::KernelInput& recorded) {

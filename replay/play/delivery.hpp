@@ -70,7 +70,7 @@ class Delivery {
 
  private:
   PlayingRegion* find_region(Word name);  // The lock is held already.
-  void note_received(const Activity::Destination& destination);
+  void accept(const Activity::Destination& destination);
   bool has_fingerprint(const Rows& rows, const note::Fingerprint& recorded);
   void read_data(const Note& data, Rows target);
   std::string first_difference(const Note& kept, Rows actual);

@@ -4,6 +4,10 @@ namespace hiptape {
 namespace {
 
 constexpr std::size_t kLongestWindow = kMiB;  // In words. A longer one loses its start to a search for its end.
+constexpr Word kLongestRelease = 1'000'000;   // Records in a run of releases.
+
+// What a release gives up is its first parameter.
+Word object_of(const Record& release) { return release.params()[0]; }
 
 }  // namespace
 
@@ -20,6 +24,7 @@ bool PlayingLane::load(Entry& entry) {
   }
   const std::optional<Message> records = connection_->receive();
   if (!records) throw Failure("the hiptape process has stopped reading the trace");
+  releases_.reset();
   buffer_.drop_front(cursor_.offset);
   entry.offset -= cursor_.offset;  // `entry` may be the cursor itself.
   cursor_.offset = 0;
@@ -35,6 +40,35 @@ std::optional<PlayingLane::Entry> PlayingLane::next_required() {
     if (entry.offset - cursor_.offset > kLongestWindow) skip_to(entry);
   }
   return std::nullopt;
+}
+
+void PlayingLane::index_releases() {
+  Entry end = cursor_;
+  for (; end.index < cursor_.index + kLongestRelease && has_record_at(end); end = after(end)) {
+    const Record record = at(end);
+    if (record.has(Record::kTaken) || !record.is_required()) continue;
+    if (!record.api().is(trait::Releases) || record.has(Record::kUnfinished)) break;
+  }
+  releases_ = {{}, cursor_, end};
+  for (Entry entry = cursor_; entry.index < end.index; entry = after(entry)) {
+    if (at(entry).api().is(trait::Releases)) releases_->by_object.emplace(object_of(at(entry)), entry);
+  }
+}
+
+std::optional<PlayingLane::Entry> PlayingLane::find_later_release(const Record& actual,
+                                                                  const std::function<bool(const Record&)>& matches) {
+  if (!releases_ || cursor_.index >= releases_->end.index) index_releases();
+  const auto is_it = [&](const auto& known) {
+    return !at(known.second).has(Record::kTaken) && matches(at(known.second));
+  };
+  const std::multimap<Word, Entry>& by_object = releases_->by_object;
+  const auto [first, last] = by_object.equal_range(object_of(actual));
+  auto found = std::find_if(first, last, is_it);
+  // An object that has moved goes by another name in the trace.
+  if (found == last) found = std::ranges::find_if(by_object, is_it);
+  if (found == by_object.end()) return std::nullopt;
+  for (Entry& next = releases_->passed; next.index < found->second.index; next = after(next)) pass_over(next);
+  return found->second;
 }
 
 void PlayingLane::pass_over(const Entry& entry) {

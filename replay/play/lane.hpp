@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <mutex>
 
 #include "device/support/mutex.hpp"
@@ -28,8 +30,7 @@ class PlayingLane {
   std::optional<Entry> next_required();
   // If the next required record is a release: the first of the untaken ones straight after it that `matches` accepts.
   // What those before it brought the host goes to `passed_over`.
-  template <class Predicate>
-  std::optional<Entry> find_later_release(Predicate matches);
+  std::optional<Entry> find_later_release(const Record& actual, const std::function<bool(const Record&)>& matches);
 
   // The first untaken record of the window that `matches` accepts.
   template <class Predicate>
@@ -55,8 +56,7 @@ class PlayingLane {
   std::atomic<bool> in_callback = false;  // The program's code is running for it.
   std::atomic<bool> is_waiting = false;   // For another lane.
 
-  static constexpr Word kHorizon = 256;           // How far find_optional looks.
-  static constexpr Word kReleaseHorizon = 16384;  // And find_later_release.
+  static constexpr Word kHorizon = 256;  // How far find_optional looks.
 
  private:
   Arena::LaneProgress& progress() const { return arena_.lanes[info.id]; }
@@ -64,12 +64,20 @@ class PlayingLane {
   bool has_record_at(Entry& entry) { return entry.offset < buffer_.size() || load(entry); }
   bool load(Entry& entry);
   void pass_over(const Entry& entry);
+  void index_releases();
 
   Arena& arena_;
   std::optional<Connection> connection_;
   Words buffer_;
   Entry cursor_{0, 0};           // Everything before it has been used.
   Word required_taken_end_ = 0;  // One past the last required record that has been taken, in turn or not.
+
+  // The run of releases at the cursor, once one of them has come out of turn.
+  struct Releases {
+    std::multimap<Word, Entry> by_object;
+    Entry passed, end;
+  };
+  std::optional<Releases> releases_;
 };
 
 template <class Predicate>
@@ -79,20 +87,6 @@ std::optional<PlayingLane::Entry> PlayingLane::find_optional(Predicate matches) 
     if (record.has(Record::kTaken)) continue;
     if (matches(record)) return entry;
     if (record.is_required()) break;
-  }
-  return std::nullopt;
-}
-
-template <class Predicate>
-std::optional<PlayingLane::Entry> PlayingLane::find_later_release(Predicate matches) {
-  for (Entry entry = cursor_; entry.index < cursor_.index + kReleaseHorizon && has_record_at(entry);
-       entry = after(entry)) {
-    const Record record = at(entry);
-    if (record.has(Record::kTaken) || !record.is_required()) continue;
-    if (!record.api().is(trait::Releases) || record.has(Record::kUnfinished)) break;
-    if (!matches(record)) continue;
-    for (Entry earlier = cursor_; earlier.index < entry.index; earlier = after(earlier)) pass_over(earlier);
-    return entry;
   }
   return std::nullopt;
 }

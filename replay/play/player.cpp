@@ -148,7 +148,8 @@ bool Player::take_required(Tape& tape, PlayingLane& lane, const Attempt& attempt
   std::optional<PlayingLane::Entry> entry = lane.next_required();
   if (!entry) return false;
   const bool in_turn = matches(lane.at(*entry));
-  if (!in_turn) entry = attempt.record.api().is(trait::Releases) ? lane.find_later_release(matches) : std::nullopt;
+  if (!in_turn)
+    entry = attempt.record.api().is(trait::Releases) ? lane.find_later_release(attempt.record, matches) : std::nullopt;
   if (!entry) return false;
   take(tape, lane, *entry, in_turn);
   tape.lane = &lane;
@@ -282,8 +283,32 @@ std::optional<Word> Player::take_reading(Tape& tape, ApiId api, WordSpan params)
   return value;
 }
 
+// One that lies past the window, or that another thread drew, as for a static seed.
+std::optional<Word> Player::take_stray_draw(Tape& tape) {
+  const auto take_from = [&](PlayingLane& lane) {
+    const std::scoped_lock lock(lane.mutex);
+    const auto entry = lane.find_loaded([](const Record& recorded) {
+      return recorded.api_id() == ApiId::random_device && !recorded.has(Record::kTaken);
+    });
+    if (entry) lane.take_out_of_turn(*entry, tape.taken.words);
+    return entry.has_value();
+  };
+  std::deque<PlayingLane>& lanes = process_->lanes;
+  const auto searched_end = lanes.begin() + static_cast<std::ptrdiff_t>(std::min(lanes.size(), kMaxLanesSearched));
+  const bool found =
+      (tape.lane != nullptr && take_from(*tape.lane)) || std::any_of(lanes.begin(), searched_end, take_from);
+  return found ? std::optional(tape.taken.record().result()) : std::nullopt;
+}
+
 Word Player::draw_random(Word value) try {
-  return has_left_ ? value : take_reading(tape_of(this_thread()), ApiId::random_device, {}).value_or(value);
+  if (has_left_) return value;
+  Tape& tape = tape_of(this_thread());
+  std::optional<Word> recorded = take_reading(tape, ApiId::random_device, {});
+  if (!recorded) recorded = take_stray_draw(tape);
+  if (!recorded && !process_->fresh_draw_told.exchange(true)) {
+    say("note: the program draws more from std::random_device than it did in the recording, and gets new values");
+  }
+  return recorded.value_or(value);
 } catch (const Failure& failure) {
   give_up(&arena_, failure);
 }

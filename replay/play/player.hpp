@@ -96,6 +96,8 @@ class Player final : public Device, public HostListener, private Observer {
     std::unordered_multimap<Word, PlayingLane*> lanes_by_thread;
     std::optional<Matcher> matcher;
     std::atomic<Nanoseconds> patience;
+    std::atomic<Nanoseconds> patience_for_host = 50 * kMillisecond;  // See await_pause.
+    std::atomic<bool> fresh_draw_told = false;
 
     std::mutex mutex;  // For the rest.
     Names names;
@@ -120,6 +122,7 @@ class Player final : public Device, public HostListener, private Observer {
   void answer_query(Tape& tape, Call& call);
   bool recall_answer(Tape& tape, const Attempt& attempt, Word key);
   void deliver_next_wait(Tape& tape);
+  std::optional<Word> take_stray_draw(Tape& tape);
   std::optional<Word> take_reading(Tape& tape, ApiId api, WordSpan params);
 
   // answering.cpp: giving the program what its record holds.
@@ -147,6 +150,7 @@ class Player final : public Device, public HostListener, private Observer {
   void enqueue_callback(const note::CallbackEnqueued& recorded, const HostCall& call);
   static std::optional<Word> next_callback(PlayingLane& lane);
   bool is_callback_running() const;
+  void await_pause(const note::Beside& recorded, NoteReader later_notes);
   void run_callbacks(PlayingLane& lane);
   void run_callback(Tape& tape, PlayingLane& lane, const HostCall& call);
 

@@ -1,25 +1,30 @@
 #include "replay/play/region.hpp"
 
+#include <array>
+
 #include "replay/capture/fingerprint.hpp"
 
 namespace hiptape {
 
 using note::Patch;
 
+constexpr Address kLowestRandomised = 0x5500'0000'0000;
+
 Bytes PlayingRegion::watch() {
   expected_.assign(memory_.begin(), memory_.end());
-  overwritten_.reset();
+  contradiction_.reset();
   return expected_;
 }
 
-void PlayingRegion::received(Rows rows) {
+void PlayingRegion::accept(Rows rows) {
   while (!expected_.empty() && rows.left() > 0) {
     const Bytes row = rows.next(rows.left());
     std::ranges::copy(row, expected_.begin() + (row.data() - memory_.data()));
   }
 }
 
-void PlayingRegion::patch(std::size_t offset, std::size_t size, MutableBytes bytes, const Translation& translation) {
+void PlayingRegion::patch(const Patch& recorded, MutableBytes bytes, const Translation& translation) {
+  const std::size_t size = recorded.size;
   const auto is_set = [&](std::size_t at) {
     const std::size_t bit = at / Patch::kGranule;
     return (bytes[size + bit / 8] >> bit % 8 & std::byte{1}) != std::byte{0};
@@ -27,12 +32,13 @@ void PlayingRegion::patch(std::size_t offset, std::size_t size, MutableBytes byt
   for (std::size_t at = 0; at < size;) {
     std::size_t end = at;
     while (end < size && is_set(end)) end += Patch::kGranule;
-    if (end > at) write(offset + at, bytes.subspan(at, std::min(end, size) - at), translation);
+    if (end > at) write(recorded.offset + at, bytes.subspan(at, std::min(end, size) - at), recorded.doubt, translation);
     at = end + Patch::kGranule;
   }
 }
 
-void PlayingRegion::write(std::size_t offset, MutableBytes recorded, const Translation& translation) {
+void PlayingRegion::write(std::size_t offset, MutableBytes recorded, note::Doubt doubt,
+                          const Translation& translation) {
   std::byte* target = &memory_[offset];
   // A kernel may have written a pointer into memory that has moved.
   for (std::size_t at = round_up(address_of(target), sizeof(Word)) - address_of(target);
@@ -40,35 +46,56 @@ void PlayingRegion::write(std::size_t offset, MutableBytes recorded, const Trans
     const auto value = load<Word>(&recorded[at]);
     if (looks_like_address(value)) store(&recorded[at], translation.actual_address(value));
   }
+  std::vector<std::size_t> contradicted;  // The first such byte of each granule.
   if (!expected_.empty()) {
     std::byte* expected = &expected_[offset];
     const bool host_wrote = std::memcmp(target, expected, recorded.size()) != 0;
-    for (std::size_t i = 0; host_wrote && !overwritten_ && i < recorded.size(); ++i) {
-      if (target[i] == expected[i] || target[i] == recorded[i] || is_in_host_pointer(offset + i, translation)) continue;
-      overwritten_ = {offset + i, recorded[i], target[i]};
+    for (std::size_t i = 0; host_wrote && i < recorded.size(); ++i) {
+      if (target[i] == expected[i] || target[i] == recorded[i]) continue;
+      contradicted.push_back(i);
+      i |= Patch::kGranule - 1;
     }
     std::ranges::copy(recorded, expected);
   }
-  std::ranges::copy(recorded, target);
+  std::size_t done = 0;
+  for (const std::size_t i : contradicted) {
+    const bool is_pointer = is_in_host_pointer(offset + i, translation);
+    if (!is_pointer && !contradiction_) contradiction_ = {offset + i, recorded[i], target[i]};
+    if (!is_pointer && doubt == note::Doubt::none) continue;
+    const std::size_t kept = round_down(i, Patch::kGranule);
+    std::ranges::copy(recorded.subspan(done, kept - done), target + done);
+    done = std::min(kept + Patch::kGranule, recorded.size());
+  }
+  std::ranges::copy(recorded.subspan(done), target + done);
 }
 
 std::optional<PlayingRegion::Change> PlayingRegion::take_change(bool anywhere, const Translation& translation) {
-  if (overwritten_ || !anywhere) return std::exchange(overwritten_, std::nullopt);
+  if (contradiction_ || !anywhere) return std::exchange(contradiction_, std::nullopt);
   if (expected_.empty() || std::memcmp(memory_.data(), expected_.data(), expected_.size()) == 0) return std::nullopt;
+  std::vector<std::size_t> adopted;
   for (std::size_t i = 0; i < expected_.size(); ++i) {
     if (memory_[i] == expected_[i]) continue;
     if (!is_in_host_pointer(i, translation)) return Change{i, expected_[i], memory_[i]};
-    expected_[i] = memory_[i];
+    adopted.push_back(i);
   }
+  for (const std::size_t i : adopted) expected_[i] = memory_[i];
   return std::nullopt;
 }
 
-// Such a pointer differs in every run, and patches leave it out.
+// Such a pointer differs in every run. Patches leave it out, unless it is unaligned or its target had gone.
 bool PlayingRegion::is_in_host_pointer(std::size_t offset, const Translation& translation) const {
-  const std::size_t start = offset - address_of(&memory_[offset]) % sizeof(Word);
-  if (!fits(start, sizeof(Word), memory_.size())) return false;
-  const auto word = load<Word>(&memory_[start]);
-  return !translation.recorded_address(word) && HostAddressTest()(word);
+  const std::size_t granule = offset - address_of(&memory_[offset]) % Patch::kGranule;
+  return std::ranges::any_of(std::array{granule, granule - Patch::kGranule}, [&](std::size_t start) {
+    if (!fits(start, sizeof(Word), memory_.size())) return false;
+    const auto actual = load<Word>(&memory_[start]);
+    const auto recorded = load<Word>(&expected_[start]);
+    if (!looks_like_address(actual) || translation.recorded_address(actual)) return false;
+    if (!looks_like_address(recorded))
+      return address_of(&memory_[start]) % sizeof(Word) == 0 && HostAddressTest()(actual);
+    // Randomisation moves heaps and mappings by whole pages.
+    const auto shift = static_cast<std::uint32_t>(actual - recorded);
+    return HostAddressTest()(actual) || (actual >= kLowestRandomised && shift != 0 && shift % kPageSize == 0);
+  });
 }
 
 }  // namespace hiptape

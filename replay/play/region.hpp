@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "replay/capture/rows.hpp"
+#include "replay/format/record.hpp"
 #include "replay/play/translation.hpp"
 
 namespace hiptape {
@@ -28,20 +29,20 @@ class PlayingRegion {
   Bytes watch();
   void stop_watching() { expected_.clear(); }
 
-  void received(Rows rows);  // A download or copy has just written these.
-  // `bytes` are as a Patch note's data, and fit.
-  void patch(std::size_t offset, std::size_t size, MutableBytes bytes, const Translation& translation);
+  void accept(Rows rows);  // These are a copy's, and what they hold now is no longer the host's to answer for.
+  // It has to fit. If other threads were at work, the host's writes stay: the patch may have caught them half done.
+  void patch(const note::Patch& recorded, MutableBytes bytes, const Translation& translation);
 
   // The first write that a patch has contradicted since the last call. With `anywhere`, else one that no patch has.
   std::optional<Change> take_change(bool anywhere, const Translation& translation);
 
  private:
-  void write(std::size_t offset, MutableBytes recorded, const Translation& translation);
+  void write(std::size_t offset, MutableBytes recorded, note::Doubt doubt, const Translation& translation);
   bool is_in_host_pointer(std::size_t offset, const Translation& translation) const;
 
   MutableBytes memory_;
   std::vector<std::byte> expected_;  // Empty unless it is watched.
-  std::optional<Change> overwritten_;
+  std::optional<Change> contradiction_;
 };
 
 }  // namespace hiptape

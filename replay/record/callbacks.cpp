@@ -9,8 +9,10 @@ struct Recorder::CallbackLane {
     Word callback;
     Mark issued;
     std::shared_ptr<Region> region;
-    Bytes source;
+    Rows rows;
+    note::LateUpload body;
     std::optional<Reach::Node> target;
+    bool is_next;  // No work comes between the callback and it.
   };
 
   std::unique_ptr<RecordingLane> lane;
@@ -106,30 +108,27 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const HostCall& c
   ++tracks_.unfinished_callbacks;
 }
 
-void Recorder::digest_after_callback(const Stream& stream, const RecordingLane& issuer, const Copy& upload) {
+void Recorder::digest_after_callback(const Stream& stream, const RecordingLane& issuer, const Copy& upload,
+                                     bool is_next) {
   std::shared_ptr<Region> region = region_of(upload.from);
-  if (!region || !upload.from.is_contiguous(upload.extent)) return;
+  if (!region) return;
   CallbackLane& callbacks = *callback_lanes_.at(&stream);
-  callbacks.late_uploads.push_back({callbacks.enqueued,
-                                    issuer.mark(Stage::entered),
-                                    std::move(region),
-                                    {pointer_to(upload.from.address), upload.extent.volume()},
-                                    Reach::node_at(upload.to)});
+  const Place& from = upload.from;
+  const auto [width, height, depth] = upload.extent;
+  const note::LateUpload body{region->name(), from.offset(), width, height, depth, from.pitch, from.slice, {}};
+  callbacks.late_uploads.push_back({callbacks.enqueued, issuer.mark(Stage::entered), std::move(region),
+                                    Rows(from, upload.extent), body, Reach::node_at(upload.to), is_next});
 }
 
 void Recorder::note_late_uploads(CallbackLane& callbacks, Word number) {
   for (auto& uploads = callbacks.late_uploads; !uploads.empty() && uploads[0].callback <= number; uploads.pop_front()) {
-    const CallbackLane::LateUpload& upload = uploads[0];
-    const Region& region = *upload.region;
-    const Rows rows(upload.source);
-    // Another thread's callback may turn out to come after the upload, and after its source has been given up.
-    const bool is_gone = region_of(runtime_.memory.locate(address_of(upload.source.data()))) != upload.region;
-    if (is_gone || tracks_.may_write(region, rows)) continue;
+    CallbackLane::LateUpload& upload = uploads[0];
+    if (upload.region->memory().empty()) continue;
+    if (!upload.is_next && tracks_.may_write(*upload.region, upload.rows)) continue;
     const auto lookup = [&](Word pointer) { return follow_pointer(upload.target, pointer); };
-    const auto offset = static_cast<Word>(upload.source.data() - region.memory().data());
+    upload.body.fingerprint = fingerprint(upload.rows, lookup, region_hull_);
     callbacks.lane->add_after(upload.issued);
-    add_note(callbacks.lane->notes(),
-             note::LateUpload{region.name(), offset, rows.size(), fingerprint(rows, lookup, region_hull_)});
+    add_note(callbacks.lane->notes(), upload.body);
   }
 }
 
@@ -158,7 +157,13 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   const Call entry{.api = api_at(ApiIndex::callback), .args = arguments, .thread = &thread};
   lane.begin(entry, runtime_);
   // Replay starts it no earlier than here: the program may count on its not having run yet.
-  lane.add_after({run.enqueuer, arena_.lanes[run.enqueuer].position.load(std::memory_order_relaxed)});
+  const auto enqueuers_position = [&] { return arena_.lanes[run.enqueuer].position.load(std::memory_order_relaxed); };
+  const auto note_company = [&] {
+    if (options_.runs_kernels && !regions_.empty())
+      add_note(lane.notes(), note::Beside{run.enqueuer, enqueuers_position()});
+  };
+  lane.add_after({run.enqueuer, enqueuers_position()});
+  note_company();
   lane.add_after(tracks_.last_callback_end);
   lane.add_after(tracks_.last_patch);
   if (status == Error::Success) tracks_.settle(run.finished_before, lane, runtime_.memory);
@@ -173,6 +178,7 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   const Call exit{.api = api_at(ApiIndex::callback_return), .args = nullptr, .thread = &thread};
   lane.begin(exit, runtime_);
   note_late_uploads(*run.lane, run.number);
+  note_company();
   tracks_.note_callback_writes(run.track, lane, runtime_.memory);
   tracks_.last_callback_end = *run.end = lane.mark(Stage::done);
   lane.end(exit);

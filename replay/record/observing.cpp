@@ -70,6 +70,10 @@ void Recorder::add_transfer(const Caller& caller, Tape& tape, const Stream& stre
   tracks_.add(stream, lane.issuer(), std::move(transfer));
 }
 
+bool Recorder::may_be_written(const Upload& upload) const {
+  return upload.source ? tracks_.may_write(*upload.source, upload.rows) : tracks_.awaits_pageable_data();
+}
+
 void Recorder::enqueuing(Caller& caller, const Stream& stream, const Copy& copy) {
   Tape* tape = open_tape(caller);
   if (tape == nullptr) return;
@@ -82,19 +86,19 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Copy& copy)
     const std::shared_ptr<Region> destination = region_of(copy.to);
     if (source) source->touch(*tape->lane, Stage::issued);
     tape->lane->add_after(tracks_.last_callback_end);
-    const Tracks::Awaited callbacks = tracks_.awaited_callbacks(stream);
-    if (callbacks == Tracks::Awaited::own) digest_after_callback(stream, *tape->lane, copy);
-    const bool stable =
-        callbacks == Tracks::Awaited::none &&
-        !(source ? tracks_.may_write(*source, Rows(copy.from, copy.extent)) : tracks_.awaits_pageable_data());
+    Tracks::Awaited callbacks = tracks_.awaited_callbacks(stream);
+    if (callbacks.own_is_last || (callbacks.has_own && callbacks.ends.size() == 1)) {
+      digest_after_callback(stream, *tape->lane, copy, callbacks.own_is_last);
+    }
+    Upload upload{Rows(copy.from, copy.extent), 0, target, region_hull_, source, std::move(callbacks.ends)};
+    const bool stable = upload.callback_ends.empty() && !may_be_written(upload);
     is_local = stable && copy.to.is_on_host() && (!destination || destination->is_idle());
-    const Word flags = (stable ? 0 : note::Upload::kUnstable) | (is_local ? note::Upload::kLocal : 0);
-    const Upload upload{Rows(copy.from, copy.extent), flags, target, region_hull_};
+    upload.flags = (stable ? 0 : note::Upload::kUnstable) | (is_local ? note::Upload::kLocal : 0);
     // A graph's later nodes may have overwritten the source by the time that its launch returns.
     if (caller.call.api.family == Family::graph) {
       note_upload(*tape->lane, upload, true);
     } else {
-      tape->uploads.push_back(upload);
+      tape->uploads.push_back(std::move(upload));
     }
   }
   if (copy.to.is_on_host()) add_transfer(caller, *tape, stream, copy.to, copy.extent, is_local);
@@ -167,13 +171,11 @@ void Recorder::expose(RecordingLane& lane, Reach::Node node, Region& region, boo
     const note::Fingerprint digests = fingerprint(
         Rows(kernel_runs ? region.take_copy() : region.memory()),
         [&](Word pointer) { return follow_pointer(node, pointer); }, region_hull_);
-    const bool is_at_rest = region.is_idle() && tracks_.unfinished_callbacks == 0;
-    region.is_watched = is_at_rest && kernel_runs;
-    // Another thread may be filling a part that this kernel does not read.
-    const note::Doubt doubt = hiptape_process.program_threads > 1 ? note::Doubt::other_threads
-                              : region.is_reproducible()          ? note::Doubt::none
-                                                                  : note::Doubt::uninitialised;
-    if (is_at_rest)
+    region.is_watched = region.is_idle() && kernel_runs;
+    // Another thread or a callback may be filling a part that this kernel does not read.
+    note::Doubt doubt = tracks_.doubt();
+    if (doubt == note::Doubt::none && !region.is_reproducible()) doubt = note::Doubt::uninitialised;
+    if (region.is_idle())
       add_note(lane.notes(), note::KernelInput{region.name(), doubt, digests, to_word(region.is_watched)});
   }
   if (kernel_runs && region.local_copies > 0) region.doubt_copy();

@@ -118,17 +118,36 @@ void Recorder::stop(const Failure& failure) {
 void Recorder::settle(Tape& tape, const Call& call) {
   RecordingLane& lane = *tape.lane;
   if (call.error() == Error::Success) {
-    for (const Upload& upload : tape.uploads) note_upload(lane, upload, false);
-    if (!tape.awaited.empty()) {
+    const auto note_uploads = [&] {
+      for (const Upload& upload : tape.uploads) note_upload(lane, upload, false);
+    };
+    // Replay can compare such an upload only after the callback, which may itself wait for this call to be issued.
+    const bool follows_callback =
+        !std::ranges::all_of(tape.uploads, [](const Upload& upload) { return upload.callback_ends.empty(); });
+    if (!follows_callback) note_uploads();
+    if (!tape.awaited.empty() || follows_callback) {
       add_note(lane.notes(), NoteKind::settled, 0, {});
       const std::scoped_lock lock(runtime_.mutex);
       tracks_.settle(tape.awaited, lane, runtime_.memory);
+      for (Upload& upload : tape.uploads) reconsider(lane, upload);
     }
+    if (follows_callback) note_uploads();
     for (const Transfer& download : tape.pageable_downloads) download.note_data(lane);
   }
   tape.uploads.clear();
   tape.pageable_downloads.clear();
   tape.awaited.clear();
+}
+
+// When its call returns, the callbacks before an upload may have finished. If not, a pageable source has been read
+// anyway.
+void Recorder::reconsider(RecordingLane& lane, Upload& upload) {
+  const auto is_unfinished = [](const auto& end) { return end->position == 0; };
+  if (upload.callback_ends.empty() || may_be_written(upload)) return;
+  if (upload.source && std::ranges::any_of(upload.callback_ends, is_unfinished)) return;
+  for (const auto& end : upload.callback_ends) lane.add_after(*end);
+  if (upload.source) upload.source->touch(lane, Stage::done);
+  upload.flags &= ~note::Upload::kUnstable;
 }
 
 void Recorder::note_upload(RecordingLane& lane, const Upload& upload, bool holds_lock) {

@@ -34,6 +34,8 @@ class Recorder final : public Device, public HostListener, private Observer {
     Word flags;
     std::optional<Reach::Node> target;
     AddressRange region_hull;
+    std::shared_ptr<Region> source;
+    std::vector<std::shared_ptr<const Mark>> callback_ends;  // Of those that it waits for.
   };
 
   // A thread's lane, and what its current call has done that is noted once the call returns.
@@ -61,6 +63,7 @@ class Recorder final : public Device, public HostListener, private Observer {
   void announce_process();
   void record_reading(ApiIndex api, Word argument, Word value);
   void settle(Tape& tape, const Call& call);
+  void reconsider(RecordingLane& lane, Upload& upload);
   void note_upload(RecordingLane& lane, const Upload& upload, bool holds_lock);
   void stop(const Failure& failure);
   void started(std::span<const Profile> devices) override;
@@ -82,6 +85,7 @@ class Recorder final : public Device, public HostListener, private Observer {
   void awaiting(Caller& caller, int device) override;
   std::shared_ptr<Region> region_of(const Place& place) const;
   std::optional<Word> follow_pointer(std::optional<Reach::Node> holder, Word pointer);
+  bool may_be_written(const Upload& upload) const;
   void add_transfer(const Caller& caller, Tape& tape, const Stream& stream, const Place& to, const Extent& extent,
                     bool is_local);
   std::vector<Reach::Node> argument_nodes(const Launch& launch);
@@ -98,7 +102,7 @@ class Recorder final : public Device, public HostListener, private Observer {
   static void stream_trampoline(Handle stream, Error status, void* callback);
   static void host_trampoline(void* callback);
   static void release_callback(Callback* callback, bool call_succeeded);
-  void digest_after_callback(const Stream& stream, const RecordingLane& issuer, const Copy& upload);
+  void digest_after_callback(const Stream& stream, const RecordingLane& issuer, const Copy& upload, bool is_next);
   void note_late_uploads(CallbackLane& callbacks, Word number);
   void run_callback(Callback& callback, Handle stream, Error status);
 

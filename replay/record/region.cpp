@@ -32,7 +32,7 @@ Bytes Region::take_copy() {
   return {copy_.get(), memory_.size()};
 }
 
-void Region::note_changes(RecordingLane& lane, const AddressMap& allocations) {
+void Region::note_changes(RecordingLane& lane, const AddressMap& allocations, note::Doubt doubt) {
   if (memory_.empty()) return;
   const RacingLook look;
   was_patched_under_local_copy = local_copies > 0;
@@ -45,12 +45,13 @@ void Region::note_changes(RecordingLane& lane, const AddressMap& allocations) {
     const Bytes window = memory_.subspan(offset, std::min(Patch::kMaxSize, memory_.size() - offset));
     if (!all && std::memcmp(window.data(), &copy_[offset], window.size()) == 0) continue;
     now.assign(window.begin(), window.end());  // Later kernels may still be writing.
-    note_window(lane, offset, now, all, allocations);
+    note_window(lane, offset, now, all, allocations, doubt);
     std::ranges::copy(now, &copy_[offset]);
   }
 }
 
-void Region::note_window(RecordingLane& lane, std::size_t offset, Bytes now, bool all, const AddressMap& allocations) {
+void Region::note_window(RecordingLane& lane, std::size_t offset, Bytes now, bool all, const AddressMap& allocations,
+                         note::Doubt doubt) {
   // A host address can only have come from the host, which writes its own in a replay.
   HostAddressTest is_host_address;
   const auto is_in_host_address = [&](std::size_t at) {
@@ -84,7 +85,7 @@ void Region::note_window(RecordingLane& lane, std::size_t offset, Bytes now, boo
       std::copy_n(&now[granule], std::min(Patch::kGranule, now.size() - granule), &data[granule - first]);
       data[size + bit / 8] |= std::byte{1} << bit % 8;
     }
-    add_note(lane.notes(), Patch{name_, offset + first, size});
+    add_note(lane.notes(), Patch{name_, offset + first, size, doubt});
     lane.add_data(Rows(data));
   }
 }

@@ -26,7 +26,7 @@ class Region {
 
   Bytes take_copy();
   // Notes a patch for whatever has changed since the copy, and updates that.
-  void note_changes(RecordingLane& lane, const AddressMap& allocations);
+  void note_changes(RecordingLane& lane, const AddressMap& allocations, note::Doubt doubt);
 
   int kernel_tracks = 0;  // Streams on which a kernel that can reach it is not known to have finished.
   int transfers = 0;      // Likewise, copies and sets into it.
@@ -36,7 +36,8 @@ class Region {
   bool is_watched = false;  // Replay has had the digest of the last copy, and so keeps one too.
 
  private:
-  void note_window(RecordingLane& lane, std::size_t offset, Bytes now, bool all, const AddressMap& allocations);
+  void note_window(RecordingLane& lane, std::size_t offset, Bytes now, bool all, const AddressMap& allocations,
+                   note::Doubt doubt);
 
   Word name_;
   MutableBytes memory_;

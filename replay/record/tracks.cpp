@@ -62,6 +62,7 @@ TrackId Tracks::add_callback(const Stream& stream, const Issuer& issuer, std::sh
   track.items.push_back({next_number(track, issuer), issuer, std::nullopt, std::move(end)});
   while (!track.callbacks.empty() && track.callbacks.front().callback_end->position != 0) track.callbacks.pop_front();
   track.callbacks.push_back(track.items.back());
+  track.is_ordered_since_callback = false;
   return id;
 }
 
@@ -75,17 +76,24 @@ void Tracks::note_callback_writes(TrackId track, RecordingLane& lane, const Addr
   }
 }
 
+note::Doubt Tracks::doubt() const {
+  const bool is_alone = unfinished_callbacks == 0 && hiptape_process.program_threads == 1;
+  return is_alone ? note::Doubt::none : note::Doubt::other_threads;
+}
+
 Tracks::Awaited Tracks::awaited_callbacks(const Stream& stream) const {
-  if (unfinished_callbacks == 0) return Awaited::none;
+  Awaited awaited;
   Frontier frontier;
-  cover(frontier, stream);
-  Awaited awaited = Awaited::none;
+  if (unfinished_callbacks > 0) cover(frontier, stream);
   for (const auto& [id, coverage] : frontier) {
     // A stream's callbacks return in order, so the last before the point decides. A racer's may come first too.
-    const std::deque<Item>& callbacks = tracks_.at(id).callbacks;
-    const auto after = std::ranges::upper_bound(callbacks, coverage.count, {}, &Item::number);
-    if (after == callbacks.begin() || after[-1].callback_end->position != 0) continue;
-    awaited = std::max(awaited, id == streams_.at(&stream) ? Awaited::own : Awaited::others);
+    const Track& track = tracks_.at(id);
+    const auto after = std::ranges::upper_bound(track.callbacks, coverage.count, {}, &Item::number);
+    if (after == track.callbacks.begin() || after[-1].callback_end->position != 0) continue;
+    awaited.ends.push_back(after[-1].callback_end);
+    if (id != streams_.at(&stream) || coverage.excepts(after[-1].issuer)) continue;
+    awaited.has_own = true;
+    awaited.own_is_last = after[-1].number == track.count && !track.is_ordered_since_callback;
   }
   return awaited;
 }
@@ -101,14 +109,13 @@ bool Tracks::may_write(const Region& region, const Rows& rows) const {
 void Tracks::note_changes(Region& region, RecordingLane& lane, Stage stage, const AddressMap& allocations) {
   lane.add_after(last_callback_end);
   const std::size_t size_before = lane.notes().size();
-  region.note_changes(lane, allocations);
+  const note::Doubt doubt_now = doubt();
+  region.note_changes(lane, allocations, doubt_now);
   const bool has_changed = lane.notes().size() > size_before;
   if (has_changed) last_patch = lane.mark(stage);
   // Between launches it would cost a replay the region's size each time, to find what the wait will find too.
   if (!region.is_watched || (!has_changed && stage != Stage::done)) return;
-  const bool is_alone = unfinished_callbacks == 0 && hiptape_process.program_threads == 1;
-  add_note(lane.notes(),
-           note::RegionCompared{region.name(), is_alone ? note::Doubt::none : note::Doubt::other_threads});
+  add_note(lane.notes(), note::RegionCompared{region.name(), doubt_now});
 }
 
 void Tracks::record(const Event& event, const Stream& stream) {
@@ -120,7 +127,9 @@ void Tracks::record(const Event& event, const Stream& stream) {
 
 void Tracks::order(const Stream& stream, const Frontier& after) {
   if (after.empty()) return;
-  Frontier& own = track_of(stream).second.after;
+  Track& track = track_of(stream).second;
+  track.is_ordered_since_callback = true;
+  Frontier& own = track.after;
   if (own.size() > 2 * tracks_.size()) drop_missing(own);
   merge(own, after);
 }

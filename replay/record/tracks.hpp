@@ -52,8 +52,15 @@ class Tracks {
   Mark last_patch, last_callback_end;
   int unfinished_callbacks = 0;
 
-  // Whose callbacks that have yet to return come before the stream's next work.
-  enum class Awaited : std::uint8_t { none, own, others };
+  // Whether other code of the program's may be writing host memory just now.
+  note::Doubt doubt() const;
+
+  // The callbacks that have yet to return, and that come before a stream's next work.
+  struct Awaited {
+    std::vector<std::shared_ptr<const Mark>> ends;  // Of the last on each stream.
+    bool has_own = false;  // One of the stream's own is sure to come first.
+    bool own_is_last = false;  // All else that the work waits for comes before the stream's own callback.
+  };
   Awaited awaited_callbacks(const Stream& stream) const;
 
  private:
@@ -80,6 +87,7 @@ class Tracks {
     std::deque<Item> callbacks;         // Those among the items that may not have returned.
     Frontier after;
     Mark last_settle;  // Another lane that waits for this track needs what that one noted.
+    bool is_ordered_since_callback = false;
     bool closed = false;
   };
 

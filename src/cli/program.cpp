@@ -168,6 +168,7 @@ Ending Program::run(Settings settings, const OwnedArena& arena) {
   }
   set_variable(Settings::kVariable, settings.encoded());
   if (settings.backend == Backend::hip) set_variable(loader::kFindRealVariable, "1");
+  if (settings.mode != Mode::run) variables_.try_emplace(loader::kOwnStackVariable, "1");
   const int status = await(spawn());
   await_stragglers(arena);
   conclude_injection(settings, *arena);

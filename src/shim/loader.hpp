@@ -13,5 +13,7 @@ inline constexpr const char* kFindRealVariable = "HIPTAPE_FIND_REAL";
 inline constexpr const char* kHipMajorVariable = "HIPTAPE_HIP_MAJOR";
 // "/NAME/NAME/": programs that load HIP at their first clock reading, since the trace holds readings from then on.
 inline constexpr const char* kLoadEarlyVariable = "HIPTAPE_LOAD_EARLY";
+// "1": hiptape runs on a second stack. The launcher sets it to record or replay, unless the user has set it.
+inline constexpr const char* kOwnStackVariable = "HIPTAPE_OWN_STACK";
 
 }  // namespace hiptape::loader

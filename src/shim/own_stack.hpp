@@ -5,13 +5,24 @@
 #pragma once
 
 #include <cerrno>
+#include <utility>
 
-#include "device/host.hpp"
+#include "device/support/bytes.hpp"
 
 namespace hiptape {
 
+struct ThreadStacks {
+  static constexpr Address kNotMade = 1;
+
+  Address own_top = kNotMade;  // 0 while it is in use, or if the thread has to do without.
+  // The one for signals. Were a handler to leave it, the kernel would put the next signal's frame over that handler's.
+  Address alternate = 0;
+  std::size_t alternate_size = 0;
+};
+
 extern "C" {
-// Sets hiptape_thread.own_stack, to 0 if the thread has to do without.
+[[gnu::visibility("default"),
+  gnu::tls_model("initial-exec")]] extern constinit thread_local ThreadStacks hiptape_stacks;
 [[gnu::visibility("default")]] void hiptape_make_own_stack();
 }
 
@@ -45,12 +56,14 @@ template <class Work>
 // A nested call, or one from a signal handler that interrupts `work`, stays on the stack that it is on.
 template <class Work>
 void on_own_stack(Work work) {
-  if (hiptape_thread.own_stack == HostThread::kNoStackYet) [[unlikely]]
+  if (hiptape_stacks.own_top == ThreadStacks::kNotMade) [[unlikely]]
     hiptape_make_own_stack();
-  const Address top = std::exchange(hiptape_thread.own_stack, 0);
-  if (top == 0) return run_keeping_errno<Work>(&work);
+  if (hiptape_stacks.own_top == 0 || address_of(&work) - hiptape_stacks.alternate < hiptape_stacks.alternate_size) {
+    return run_keeping_errno<Work>(&work);
+  }
+  const Address top = std::exchange(hiptape_stacks.own_top, 0);
   call_on_stack(&work, run_keeping_errno<Work>, top);
-  hiptape_thread.own_stack = top;
+  hiptape_stacks.own_top = top;
 }
 
 }  // namespace hiptape

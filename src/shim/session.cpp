@@ -100,6 +100,7 @@ class Session {
     if (!settings.site_table.empty()) {
       options.sites = SiteTable::map(settings.site_table);
     } else if (std::ranges::any_of(options.rules, &InjectRule::names_site)) {
+      // Doing all that a sweep's run did leaves the same litter on the stack, for a program that reads an unset output.
       options.sites = SiteTable::map_unshared();
     }
     options.player = player_;

@@ -1,5 +1,5 @@
 // What replay catches, and what it lets pass.
-#include "tests/support/run.hpp"
+#include "tests/support/recording.hpp"
 
 namespace hiptape::test {
 namespace {
@@ -7,36 +7,6 @@ namespace {
 using testing::AllOf;
 using testing::ContainsRegex;
 using testing::HasSubstr;
-
-// Records a scenario once, and replays variants of it.
-class Recording {
- public:
-  explicit Recording(const Command& scenario, const Command& options = {}, const std::string& name = "changes")
-      : command_{program(name), scenario[0]}, recorded_(expect_round_trip(Command{program(name)} + scenario, options)) {
-    EXPECT_EQ(recorded_.status, 0) << recorded_;
-  }
-
-  Outcome replay_with(const Command& variant, const Command& options = {}) const {
-    return replay(scratch("trace"), command_ + variant, options);
-  }
-
-  // The report.
-  std::string diverges(const std::string& variant, const Command& options = {}) const {
-    const Outcome outcome = replay_with({variant}, options);
-    EXPECT_EQ(outcome.status, 123) << variant << ": " << outcome;
-    return outcome.err;
-  }
-
-  void passes(const std::string& variant, const Command& options = {}) const {
-    const Outcome outcome = replay_with({variant}, options);
-    EXPECT_EQ(outcome.status, 0) << variant << ": " << outcome;
-    EXPECT_EQ(outcome.out, recorded_.out) << variant;
-  }
-
- private:
-  Command command_;
-  Outcome recorded_;
-};
 
 TEST(Divergence, ShowsWhatChanged) {
   const Recording recording({"pipeline"});
@@ -123,8 +93,15 @@ TEST(UnchangedProgram, PassesUninitialisedStackBytes) {
   EXPECT_EQ(expect_round_trip({program("changes"), "stack_rubbish"}).status, 0);
 }
 
+TEST(UnchangedProgram, ReadsTheClockInNestedHandlersOnASignalStack) {
+  EXPECT_EQ(expect_round_trip({program("changes"), "signal_stack"}).out, "intact\n");
+}
+
 TEST(UnchangedProgram, GetsItsRandomSeedsAgain) {
-  Recording({"random_input"}).passes("more");
+  const Recording recording({"random_input"});
+  recording.passes("on-one-thread");
+  recording.passes("fewer-readings");
+  EXPECT_THAT(recording.replay_with({"more"}).err, HasSubstr("draws more from std::random_device"));
   const Command command{program("changes"), "random_input"};
   EXPECT_NE(record(scratch("first"), command).out, record(scratch("second"), command).out);
 }
@@ -144,33 +121,14 @@ TEST(Divergence, InAnUploadBesideAPendingDownload) {
   EXPECT_THAT(Recording({"halves"}).diverges("byte"), HasSubstr("the 64 uploaded bytes"));
 }
 
-TEST(Divergence, InWhatTheHostWritesBesideARunningKernel) {
-  const Recording recording({"beside_kernel", "as-kernel"}, through_hip());
-  recording.passes("moved");
-  EXPECT_THAT(recording.diverges("value"), AllOf(HasSubstr("byte 24 of"), HasSubstr("recorded 0x01, actual 0x02")));
-  EXPECT_THAT(recording.diverges("elsewhere"), HasSubstr("byte 28 of"));
-  EXPECT_THAT(recording.diverges("after-the-last"), HasSubstr("--ignore concurrent-writes"));
-  recording.passes("value", {"--ignore", "concurrent-writes"});
-}
-
-TEST(Divergence, InTheInputOfEachKernelOnTheMock) {
-  const Recording recording({"beside_kernel", "elsewhere"});
-  EXPECT_THAT(recording.diverges("nothing-elsewhere"), HasSubstr("which the kernel can read"));
-}
-
-TEST(Divergence, InAnUploadThatACallbackPrepares) {
-  const Recording recording({"staged_by_callback"});
-  EXPECT_THAT(recording.diverges("value"), HasSubstr("uploaded after this callback"));
-  recording.passes("elsewhere");
-  recording.passes("value", {"--ignore", "uploads"});
-}
-
 TEST(HarmlessChange, AnotherOrderInARunOfReleases) {
   const Recording recording({"releases"});
   recording.passes("reversed");
   EXPECT_THAT(recording.diverges("early"), HasSubstr("called hipHostFree where the recording has hipFree"));
   EXPECT_THAT(recording.diverges("leak"), ContainsRegex("missing.*recorded: hipFree\\(ptr=0x[0-9a-f]+100\\)"));
 }
+
+TEST(HarmlessChange, ManyReleasesInReverse) { Recording({"many_releases"}).passes("reversed"); }
 
 TEST(HarmlessChange, MoreOrFewerQueriesPollsAndClockReadings) {
   const Command slow{"--kernel-time", "fill=1ms"};

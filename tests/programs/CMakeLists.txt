@@ -32,6 +32,7 @@ add_test_program(gpu TWIN)
 add_test_program(gpu-O0 SOURCE gpu.hip OPTIONS -O0)
 add_test_program(changes OPTIONS -g)
 add_test_program(changes-no-debug SOURCE changes.hip)
+add_test_program(mapped)
 add_test_program(process)
 add_test_program(random LIBRARIES rocrand)
 

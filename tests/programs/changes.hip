@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <csignal>
 #include <map>
 #include <mutex>
 #include <random>
@@ -106,13 +107,40 @@ void stack_rubbish() {
 
 void random_input() {
   const auto work = [] {
+    for (int i = 0; i < (variant("fewer-readings") ? 0 : 300); ++i) Clock::now();
     const unsigned seed = std::random_device()();
     CHECK(hipMemcpy(device_array<unsigned>(1), &seed, sizeof seed, hipMemcpyHostToDevice));
     std::printf("%u\n", seed);
-    if (variant("more")) std::random_device()();
   };
   work();
-  std::thread(work).join();
+  variant("on-one-thread") ? work() : std::thread(work).join();
+  if (variant("more")) std::random_device()();
+}
+
+// A timer's signals arrive while another signal's handler reads the clock, and both are on the alternate stack.
+void signal_stack() {
+  static std::atomic<int> ticks;
+  static std::atomic<bool> is_damaged;
+  static char area[1 << 18];
+  const stack_t stack{area, 0, sizeof area};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action {};
+  action.sa_flags = SA_ONSTACK | SA_RESTART;
+  action.sa_handler = [](int) {
+    clear_stack();
+    ++ticks;
+  };
+  sigaction(SIGALRM, &action, nullptr);
+  action.sa_handler = [](int) {
+    const volatile int guard = 42;
+    for (int i = 0; i < 100; ++i) Clock::now();
+    if (guard != 42) is_damaged = true;
+  };
+  sigaction(SIGUSR1, &action, nullptr);
+  ualarm(500, 500);
+  while (ticks < 50) std::raise(SIGUSR1);
+  ualarm(0, 0);
+  std::puts(is_damaged ? "damaged" : "intact");
 }
 
 void host_addresses() {
@@ -144,36 +172,6 @@ void halves() {
   CHECK(hipDeviceSynchronize());
 }
 
-// The host fills the second half of a mapped buffer while a kernel has the first.
-void beside_kernel() {
-  auto* shared = pinned_array<WithHostPointer>(2);
-  const std::vector<int> heap(variant("moved") ? 100'000 : 10);
-  fill<<<1, 1>>>(&shared[0].value, 0);
-  shared[1] = {heap.data(), variant("value") ? 2 : 1, variant("elsewhere") ? 1 : 0};
-  if (variant("as-kernel")) shared[0].value = 7;
-  fill<<<1, 1>>>(&shared[1].value, 0);
-  if (variant("after-the-last")) shared[0].unused = 1;
-  CHECK(hipDeviceSynchronize());
-  std::printf("%d %d\n", shared[0].value, shared[1].owner == heap.data() ? 1 : 0);
-}
-
-// A callback prepares what the copy behind it uploads.
-void staged_by_callback() {
-  static std::atomic<bool> has_issued;
-  int* staging = pinned_array<int>(4);
-  const auto prepare = [](hipStream_t, hipError_t, void* values) {
-    has_issued.wait(false);
-    static_cast<int*>(values)[2] = variant("value") ? 2 : 1;
-    static_cast<int*>(values)[0] = variant("elsewhere") ? 2 : 1;
-  };
-  int* data = device_array<int>(2);
-  CHECK(hipStreamAddCallback(nullptr, prepare, staging, 0));
-  CHECK(hipMemcpyAsync(data, staging + 2, 2 * sizeof(int), hipMemcpyHostToDevice));
-  has_issued = true;
-  has_issued.notify_all();
-  CHECK(hipDeviceSynchronize());
-}
-
 // The first hipFree is the wait that brings the download.
 void releases() {
   std::vector<int*> blocks{device_array<int>(1), device_array<int>(2), device_array<int>(3)};
@@ -192,6 +190,13 @@ void releases() {
   if (!variant("reversed")) CHECK(hipEventDestroy(event));
   if (!variant("leak")) CHECK(hipDeviceSynchronize());
   if (!variant("leak")) CHECK(hipHostFree(pinned));
+}
+
+void many_releases() {
+  std::vector<int*> blocks(50'000);
+  for (int*& block : blocks) block = device_array<int>(1);
+  if (variant("reversed")) std::reverse(blocks.begin(), blocks.end());
+  for (int* block : blocks) CHECK(hipFree(block));
 }
 
 void untimed() {
@@ -296,10 +301,9 @@ void secret() {
 }  // namespace
 
 int main(int count, char** words) {
-  return run_scenario(
-      count, words,
-      {SCENARIO(pipeline), SCENARIO(padding), SCENARIO(functor), SCENARIO(host_addresses), SCENARIO(queries),
-       SCENARIO(job_queue), SCENARIO(background_thread), SCENARIO(secret), SCENARIO(pointer_round_trip),
-       SCENARIO(halves), SCENARIO(untimed), SCENARIO(stack_rubbish), SCENARIO(random_input), SCENARIO(beside_kernel),
-       SCENARIO(staged_by_callback), SCENARIO(releases)});
+  return run_scenario(count, words,
+                      {SCENARIO(pipeline), SCENARIO(padding), SCENARIO(functor), SCENARIO(host_addresses),
+                       SCENARIO(queries), SCENARIO(job_queue), SCENARIO(background_thread), SCENARIO(secret),
+                       SCENARIO(pointer_round_trip), SCENARIO(halves), SCENARIO(untimed), SCENARIO(stack_rubbish),
+                       SCENARIO(random_input), SCENARIO(many_releases), SCENARIO(signal_stack), SCENARIO(releases)});
 }

@@ -73,7 +73,9 @@ bool loads_hip_early() {
 // A program may time itself from before it loads HIP. A recording gets those readings later; a replay needs them now.
 HostListener* before_hip(clockid_t clock, Nanoseconds reading) {
   HostProcess& process = hiptape_process;
-  if (!has_started || hiptape_thread.key != 0 || process.early_count == HostProcess::kMaxEarlyReadings) return nullptr;
+  // Before this library has started, a clock's reader may be an allocator that is setting itself up.
+  const bool is_too_early = !has_started && process.early_count == 0 && clock != EarlyReading::kRandomDevice;
+  if (is_too_early || hiptape_thread.key != 0 || process.early_count == HostProcess::kMaxEarlyReadings) return nullptr;
   process.early[process.early_count++] = {clock, reading};
   if (process.early_count > 1 || !loads_hip_early()) return nullptr;
   char name[] = "libamdhip64.so.?";
