@@ -58,7 +58,7 @@ class Tracks {
   // The callbacks that have yet to return, and that come before a stream's next work.
   struct Awaited {
     std::vector<std::shared_ptr<const Mark>> ends;  // Of the last on each stream.
-    bool has_own = false;  // One of the stream's own is sure to come first.
+    bool has_own = false;                           // One of the stream's own is sure to come first.
     bool own_is_last = false;  // All else that the work waits for comes before the stream's own callback.
   };
   Awaited awaited_callbacks(const Stream& stream) const;
