@@ -23,7 +23,6 @@ REPEATS = 3
 class Run:
     seconds: float  # Of the whole command.
     output: bytes
-    peak_mb: float
     cpu_seconds: float  # User and system, of all its processes.
 
     @property
@@ -39,7 +38,15 @@ def execute(*command: str | Path, expected: int = 0, stdout: int = subprocess.PI
         _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) != expected:
         sys.exit(f"failed: {' '.join(map(str, command))}")
-    return Run(time.perf_counter() - began, output, usage.ru_maxrss * 1024 / 1e6, usage.ru_utime + usage.ru_stime)
+    return Run(time.perf_counter() - began, output, usage.ru_utime + usage.ru_stime)
+
+
+def execute_with_peak(*command: str | Path, expected: int = 0) -> tuple[Run, float]:
+    """Also gives the peak memory of its largest process, in MB."""
+    # A child of Python's starts with Python's peak, so `time` has to come between them.
+    with tempfile.NamedTemporaryFile("r") as peak:
+        run = execute("time", "-qf", "%M", "-o", peak.name, *command, expected=expected, stdout=subprocess.DEVNULL)
+        return run, int(peak.read()) * 1024 / 1e6
 
 
 def best(measure: Callable[[], float]) -> float:
@@ -57,12 +64,15 @@ class Bench:
         self.folder = folder
         self.trace = folder / "trace.hiptape"
 
-    def under(self, mode: str, *scenario: str | int) -> Run:
+    def command(self, mode: str, *scenario: str | int) -> list[str | Path]:
         options: list[str | Path] = [self.trace] if mode == "replay" else []
         if mode == "record":
             self.trace.unlink(missing_ok=True)
             options = ["--backend", "mock", "-o", self.trace]
-        return execute(self.hiptape, mode, *options, "--", self.program, *map(str, scenario))
+        return [self.hiptape, mode, *options, "--", self.program, *map(str, scenario)]
+
+    def under(self, mode: str, *scenario: str | int) -> Run:
+        return execute(*self.command(mode, *scenario))
 
     def loop(self, mode: str, *scenario: str | int) -> float:
         return best(lambda: self.under(mode, *scenario).loop_seconds)
@@ -125,7 +135,7 @@ class Bench:
             ("100 million calls", ("launches", 100_000_000)),
             ("10 GB down", ("downloads", 150)),
         ):
-            peaks = [self.under(mode, *scenario).peak_mb for mode in ("run", "record", "replay")]
+            peaks = [execute_with_peak(*self.command(mode, *scenario))[1] for mode in ("run", "record", "replay")]
             row(f"Peak memory, {what}: record, replay", f"{peaks[1]:.0f}, {peaks[2]:.0f} MB", f"run {peaks[0]:.0f} MB", "")
 
 

@@ -6,14 +6,13 @@ usage: scaling.py BUILD [PATTERN]     Only the rows whose names match the regula
 
 import os
 import re
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from run import REPEATS, execute
+from run import REPEATS, execute, execute_with_peak
 
 Command = list[str | Path]
 
@@ -89,13 +88,11 @@ class Bench:
         self.pattern = re.compile(pattern)
 
     def cost(self, command: Command, expected: int = 0) -> Cost:
-        # A child of Python's starts with Python's peak, so `time` has to come between them.
-        peak = self.folder / "peak"
         seconds: list[float] = []
         while len(seconds) < REPEATS and sum(seconds) < 3:
-            run = execute("time", "-qf", "%M", "-o", peak, *command, expected=expected, stdout=subprocess.DEVNULL)
+            run, peak_mb = execute_with_peak(*command, expected=expected)
             seconds.append(run.cpu_seconds)
-        return Cost(min(seconds), int(peak.read_text()) * 1024 / 1e6)
+        return Cost(min(seconds), peak_mb)
 
     def table(self, *headings: str) -> None:
         print(f"\n| {' | '.join(headings)} |\n|---|{'--:|' * (len(headings) - 1)}")

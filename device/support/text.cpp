@@ -113,6 +113,7 @@ std::string suggestion(std::string_view typed, std::span<const std::string_view>
   std::size_t best = typed.size() / 3 + 2;
   std::string hint;
   for (const std::string_view candidate : known) {
+    if (candidate.size() >= typed.size() + best || typed.size() >= candidate.size() + best) continue;
     if (const std::size_t distance = edit_distance(typed, candidate); distance < best) {
       best = distance;
       hint = formatted("; did you mean {}?", candidate);
