@@ -39,6 +39,7 @@ void Player::answer(Tape& tape, Call& call) {
   }
   write_outputs(record, call, false);
   if (changes_the_model(record)) follow(tape, call);
+  if (!tape.awaited_callbacks.empty()) await_own_callbacks(tape);
   runtime_.note_result(call);
   taken.lane->reach(taken.index, Stage::done);
 }
@@ -224,7 +225,7 @@ Delivery::Difference Player::pair_with_activity(Tape& tape, const Note& note, st
                                        activity, tape.taken.record().api().family == Family::graph);
     case NoteKind::callback_enqueued:
       if (activity.callbacks_used == activity.callbacks.size()) return "the call no longer enqueues a callback";
-      enqueue_callback(note.as<note::CallbackEnqueued>(), activity.callbacks[activity.callbacks_used++]);
+      enqueue_callback(tape, note.as<note::CallbackEnqueued>(), activity.callbacks[activity.callbacks_used++]);
       return std::nullopt;
     case NoteKind::settled: tape.taken.lane->reach(tape.taken.index, Stage::issued); return std::nullopt;
     default: return std::nullopt;
@@ -309,8 +310,8 @@ void Player::enqueuing(Caller& caller, const Stream&, const Fill& fill) {
   activity->downloads.push_back({Rows(fill.to, fill.extent), fill.to.is_pageable() ? 0 : fill.to.allocation->serial});
 }
 
-void Player::enqueuing(Caller& caller, const Stream&, const HostCall& call) {
-  if (Activity* activity = activity_of(caller)) activity->callbacks.push_back(call);
+void Player::enqueuing(Caller& caller, const Stream& stream, const HostCall& call) {
+  if (Activity* activity = activity_of(caller)) activity->callbacks.push_back({call, &stream, stream.device});
 }
 
 }  // namespace hiptape

@@ -11,16 +11,45 @@ constexpr auto kIdleThreadLife = 100ms;
 
 }  // namespace
 
-void Player::enqueue_callback(const note::CallbackEnqueued& recorded, const HostCall& call) {
+void Player::enqueue_callback(Tape& tape, const note::CallbackEnqueued& recorded, const Activity::Callback& callback) {
   Process& process = *process_;
   // It never ran in the recording if the trace has no lane for it.
   const auto lane = process.lanes_by_id.find(static_cast<LaneId>(recorded.lane));
   if (lane == process.lanes_by_id.end() || !lane->second->info.is_callbacks) return;
+  tape.owed_callbacks[callback.stream] = {callback.device, lane->first, recorded.number};
   const std::scoped_lock lock(process.mutex);
   CallbackQueue& queue = process.callbacks[lane->first];
-  queue.enqueued.emplace(recorded.number, call);
+  queue.enqueued.emplace(recorded.number, callback.call);
   if (!std::exchange(queue.has_thread, true)) std::thread([this, lane] { run_callbacks(*lane->second); }).detach();
   process.callbacks_changed[lane->first % process.callbacks_changed.size()].notify_all();
+}
+
+void Player::awaiting(Caller& caller, const Stream& stream) {
+  if (activity_of(caller) == nullptr) return;
+  Tape& tape = attached<Tape>(caller.thread.tape);
+  if (const auto owed = tape.owed_callbacks.extract(&stream)) tape.awaited_callbacks.push_back(owed.mapped());
+}
+
+void Player::awaiting(Caller& caller, int device) {
+  if (activity_of(caller) == nullptr) return;
+  Tape& tape = attached<Tape>(caller.thread.tape);
+  std::erase_if(tape.owed_callbacks, [&](const auto& owed) {
+    if (owed.second.device == device) tape.awaited_callbacks.push_back(owed.second);
+    return owed.second.device == device;
+  });
+}
+
+// A sound trace has seen to this. A forged one must not leave a callback to run on memory that the program then frees.
+void Player::await_own_callbacks(Tape& tape) {
+  const auto is_pending = [&](const OwedCallback& owed) {
+    const std::scoped_lock lock(process_->mutex);
+    const std::map<Word, HostCall>& enqueued = process_->callbacks[owed.lane].enqueued;
+    return !enqueued.empty() && enqueued.begin()->first <= owed.number;
+  };
+  // The callback's own patience, with a recorded order that cannot come about, has to run out first.
+  Patience patience(2 * process_->patience);
+  while (!has_left_ && std::ranges::any_of(tape.awaited_callbacks, is_pending) && patience.pause()) continue;
+  tape.awaited_callbacks.clear();
 }
 
 // The patches to come may hold the half-done work of a thread. Once that thread has got to its next call, or is

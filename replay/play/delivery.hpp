@@ -23,10 +23,16 @@ struct Activity {
     std::optional<Destination> destination;
   };
 
+  struct Callback {
+    HostCall call;
+    const Stream* stream;
+    int device;
+  };
+
   std::vector<Allocation> allocations;
   std::vector<Source> uploads;
   std::vector<Destination> downloads;
-  std::vector<HostCall> callbacks;
+  std::vector<Callback> callbacks;
   std::vector<std::uint64_t> unregistered;  // Regions that go when the call has delivered what they are due.
   std::vector<Word> pageable_downloads;     // Likewise.
   std::size_t allocations_used = 0, uploads_used = 0, downloads_used = 0, callbacks_used = 0;

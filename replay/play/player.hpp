@@ -60,6 +60,13 @@ class Player final : public Device, public HostListener, private Observer {
     Word valid_for;  // The thread's count of required calls then; any count, if it is constant.
   };
 
+  // The last callback that a thread has given a stream, until it has waited for that.
+  struct OwedCallback {
+    int device;
+    LaneId lane;
+    Word number;
+  };
+
   struct Tape : Attachment, NameListener {
     explicit Tape(Player& owner) : player(owner) {}
     void named(const Kernel& kernel) override;
@@ -80,6 +87,8 @@ class Player final : public Device, public HostListener, private Observer {
     bool is_polling = false;
     ReplayClock clock;
     Word last_code_checked = 0;
+    std::unordered_map<const Stream*, OwedCallback> owed_callbacks;
+    std::vector<OwedCallback> awaited_callbacks;  // By the current call.
   };
 
   struct CallbackQueue {
@@ -147,7 +156,11 @@ class Player final : public Device, public HostListener, private Observer {
   void enqueuing(Caller& caller, const Stream& stream, const HostCall& call) override;
 
   // callbacks.cpp.
-  void enqueue_callback(const note::CallbackEnqueued& recorded, const HostCall& call);
+  void enqueue_callback(Tape& tape, const note::CallbackEnqueued& recorded, const Activity::Callback& callback);
+  void awaiting(Caller& caller, const Stream& stream) override;
+  using Observer::awaiting;
+  void awaiting(Caller& caller, int device) override;
+  void await_own_callbacks(Tape& tape);
   static std::optional<Word> next_callback(PlayingLane& lane);
   bool is_callback_running() const;
   void await_pause(const note::Beside& recorded, NoteReader later_notes);

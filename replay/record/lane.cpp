@@ -52,9 +52,9 @@ void RecordingLane::add_after(const Mark& mark) {
   add_note(words_, note::After{mark.lane, mark.position});
 }
 
-void RecordingLane::add_data(Rows rows) {
+void RecordingLane::add_data(Rows rows, bool may_change) {
   const auto next = [&](std::size_t size) -> Bytes {
-    if (rows.is_contiguous_for(size)) return rows.next(size);
+    if (!may_change && rows.is_contiguous_for(size)) return rows.next(size);
     gathered_.resize(size);
     rows.gather(gathered_);
     return gathered_;

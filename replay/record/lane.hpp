@@ -56,8 +56,9 @@ class RecordingLane final : public NameListener {
 
   // Notes that what follows came after `mark`, unless the lane's own order says so already.
   void add_after(const Mark& mark);
-  // Notes the bytes, in the record or as pieces.
-  void add_data(Rows rows);
+  // Notes the bytes, in the record or as pieces. If they `may_change` meanwhile, each piece still agrees with its
+  // digest.
+  void add_data(Rows rows, bool may_change = false);
 
   void send(Topic topic, WordSpan words) { connection_.send(topic, words); }
 

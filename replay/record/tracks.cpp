@@ -1,6 +1,7 @@
 #include "replay/record/tracks.hpp"
 
 #include "device/host.hpp"
+#include "device/support/sanitizers.hpp"
 
 namespace hiptape {
 namespace {
@@ -11,10 +12,12 @@ constexpr std::size_t kFewestToRetire = 64;
 
 }  // namespace
 
-void Transfer::note_data(RecordingLane& lane) const {
+void Transfer::note_data(RecordingLane& lane, bool may_change) const {
   if (!download || (region && region->memory().empty())) return;
   add_note(lane.notes(), note::Download{*download});
-  lane.add_data(rows);
+  std::optional<RacingLook> look;
+  if (may_change) look.emplace();
+  lane.add_data(rows, may_change);
 }
 
 std::pair<TrackId, Tracks::Track&> Tracks::track_of(const Stream& stream) {
@@ -99,7 +102,10 @@ Tracks::Awaited Tracks::awaited_callbacks(const Stream& stream) const {
 }
 
 bool Tracks::may_write(const Region& region, const Rows& rows) const {
-  if (region.kernel_tracks > 0 || region.transfers == 0) return region.kernel_tracks > 0;
+  return region.kernel_tracks > 0 || (region.transfers > 0 && is_targeted(rows));
+}
+
+bool Tracks::is_targeted(const Rows& rows) const {
   const auto [begin, end] = rows.hull();
   return std::any_of(targets_.lower_bound({begin - std::min(begin, longest_target_), 0}),
                      targets_.lower_bound({end, 0}),
@@ -240,7 +246,8 @@ void Tracks::settle(const Frontier& frontier, RecordingLane& lane, const Address
         --pageable_transfers_;
       }
       if (const auto target = targets_.find(item.transfer->rows.hull()); --target->second == 0) targets_.erase(target);
-      item.transfer->note_data(lane);
+      const Transfer& done = *item.transfer;
+      done.note_data(lane, done.region ? may_write(*done.region, done.rows) : is_targeted(done.rows));
     }
     for (; !staying.empty(); staying.pop_back()) track.items.push_front(std::move(staying.back()));
     std::erase_if(track.launches, [&](const auto& named) {

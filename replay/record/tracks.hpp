@@ -14,7 +14,8 @@ struct Transfer {
   std::optional<Word> download;    // Its name; none if replay makes the copy itself.
   std::shared_ptr<Region> region;  // Null for pageable memory.
 
-  void note_data(RecordingLane& lane) const;
+  // Later work may be overwriting it. The program cannot count on those bytes then.
+  void note_data(RecordingLane& lane, bool may_change = false) const;
 };
 
 // All of it is guarded by the Runtime's mutex.
@@ -96,6 +97,7 @@ class Tracks {
   void cover(Frontier& frontier, TrackId id, const Track& track) const;
   void note_predecessors(const Frontier& frontier, RecordingLane& lane) const;
   void merge(Frontier& frontier, const Frontier& other) const;
+  bool is_targeted(const Rows& rows) const;  // By an unfinished transfer.
   void drop_missing(Frontier& frontier) const;
   void retire_idle_tracks(RecordingLane& lane);
 

@@ -90,10 +90,12 @@ TEST(HarmlessChange, EmptyFunctor) {
 }
 
 TEST(UnchangedProgram, PassesUninitialisedStackBytes) {
+  SKIP_IF_SANITIZED("hiptape stays on the program's stack then");
   EXPECT_EQ(expect_round_trip({program("changes"), "stack_rubbish"}).status, 0);
 }
 
 TEST(UnchangedProgram, ReadsTheClockInNestedHandlersOnASignalStack) {
+  SKIP_IF_SANITIZED("hiptape uses the process's heap then, which no handler may");
   EXPECT_EQ(expect_round_trip({program("changes"), "signal_stack"}).out, "intact\n");
 }
 

@@ -19,7 +19,8 @@ function(add_test_program name)
   endif()
 endfunction()
 
-add_test_program(misuse OPTIONS -g)
+# The tests expect each line to have a frame, and each loop to be one call site.
+add_test_program(misuse OPTIONS -g -fno-optimize-sibling-calls -fno-unroll-loops)
 add_test_program(tools)
 add_test_program(faults OPTIONS -g)
 add_test_program(host_bugs OPTIONS -g)
