@@ -20,7 +20,7 @@ rm -rf "$reports"
 mkdir "$reports"
 # Tests crash programs on purpose, and ask for more memory than there is.
 options="log_path='$reports/report':log_exe_name=1:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:allocator_may_return_null=1"
-export ASAN_OPTIONS=$options TSAN_OPTIONS=$options:atexit_sleep_ms=0 UBSAN_OPTIONS=$options:print_stacktrace=1
+export ASAN_OPTIONS=$options TSAN_OPTIONS=$options:atexit_sleep_ms=0:die_after_fork=0 UBSAN_OPTIONS=$options:print_stacktrace=1
 export OPENBLAS_NUM_THREADS=1 # Its threads synchronise where no sanitizer sees.
 status=0
 ctest --test-dir "$build" --output-on-failure -j "${CTEST_PARALLEL_LEVEL:-$(nproc)}" "${@:3}" || status=$?
