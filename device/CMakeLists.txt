@@ -10,6 +10,9 @@ target_compile_definitions(hiptape_digest_avx2 PRIVATE HIPTAPE_AVX2_VARIANT)
 file(GLOB base_sources CONFIGURE_DEPENDS api/*.cpp code/*.cpp profile/*.cpp support/*.cpp)
 add_library(hiptape_base STATIC ${base_sources} $<TARGET_OBJECTS:hiptape_digest_avx2>)
 target_link_libraries(hiptape_base PUBLIC zstd::libzstd_static ${HIPTAPE_STATIC_iberty})
+if(HIPTAPE_FUZZ) # Tracing its search for a misspelt name would take nine tenths of the rule fuzzer's time.
+  set_source_files_properties(support/text.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=fuzzer-no-link)
+endif()
 
 # The model of HIP, and the back ends.
 file(GLOB device_sources CONFIGURE_DEPENDS runtime/*.cpp runtime/calls/*.cpp mock/*.cpp hip/*.cpp cuda/*.cpp)
