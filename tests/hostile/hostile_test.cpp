@@ -73,7 +73,7 @@ void expect_too_large(const Command& command) {
   const Outcome outcome = hiptape(command);
   EXPECT_EQ(outcome.status, 125);
   EXPECT_THAT(outcome.err, HasSubstr("is too large"));
-  EXPECT_LT(outcome.peak_kib, kMostKib);
+  EXPECT_LT(outcome.peak_kib, kMostKib * (sanitizer_runtime().empty() ? 1 : 5));  // A sanitizer adds its shadow.
 }
 
 // The program ends with status 77 if a byte beside one of its buffers changes.
