@@ -115,7 +115,8 @@ bool Tracks::is_targeted(const Rows& rows) const {
 void Tracks::note_changes(Region& region, RecordingLane& lane, Stage stage, const AddressMap& allocations) {
   lane.add_after(last_callback_end);
   const std::size_t size_before = lane.notes().size();
-  const note::Doubt doubt_now = doubt();
+  // Without a copy of its own, replay cannot tell what other threads have written.
+  const note::Doubt doubt_now = region.is_watched ? doubt() : note::Doubt::none;
   region.note_changes(lane, allocations, doubt_now);
   const bool has_changed = lane.notes().size() > size_before;
   if (has_changed) last_patch = lane.mark(stage);

@@ -161,7 +161,12 @@ TEST(HostilePattern, IsRefusedBeforeItIsCompiled) {
   for (const std::string pattern : {"((a{999}){999}){999}", "a++++++++++++++++++++++++++++++"}) {
     EXPECT_TRUE(refused(run(kProgram, {"--kernel-time", pattern + "=1us"}), 125, "passes the limit"));
   }
-  EXPECT_EQ(run(kProgram, {"--kernel-time", "^(mix|gemm_[a-z]+){1,3}$=1us"}).status, 0);
+  for (const std::string pattern : {"a+*+++++++++", "(a|)*", "(a?b*){2,}", "(^$)+"}) {
+    EXPECT_TRUE(refused(run(kProgram, {"--kernel-time", pattern + "=1us"}), 125, "may be empty")) << pattern;
+  }
+  for (const std::string pattern : {"^(mix|gemm_[a-z]+){1,3}$", "(a?b)*", ".*[*+]*\\(*", "(a*)?"}) {
+    EXPECT_EQ(run(kProgram, {"--kernel-time", pattern + "=1us"}).status, 0) << pattern;
+  }
 }
 
 }  // namespace
