@@ -3,6 +3,7 @@
 #include <linux/futex.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
+#include <sys/single_threaded.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -75,7 +76,11 @@ void exit_at_once(Verdict verdict) {
 
 void give_up(Arena* arena, const std::exception& failure) {
   flush_standard_output();
-  if (arena == nullptr || arena->conclude(Verdict::failure)) say("{}", cause_of(failure));
+  if (arena == nullptr || arena->conclude(Verdict::failure)) {
+    say("{}", cause_of(failure));
+  } else if (__libc_single_threaded == 0) {
+    sleep(1);  // The thread that came first may have yet to say why, and then ends the process.
+  }
   exit_at_once(Verdict::failure);
 }
 
