@@ -119,7 +119,7 @@ bool HipDevice::is_faulted() {
 
 void HipDevice::forward(Call& call) {
   const Api& api = call.api;
-  if (api.is(trait::Unlocked) || api.is(trait::Constant)) return hip_.forward(call);
+  if (api.is(trait::Constant)) return hip_.forward(call);
   if (!model_.options.skipped_kernels.empty()) {
     if ((api.family == Family::launch && skip_launch(call)) || (api.family == Family::graph && skip_node(call))) return;
   }
