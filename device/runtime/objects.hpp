@@ -59,6 +59,9 @@ struct Doom {
 struct Stream {
   static constexpr std::uint32_t kNonBlocking = 1;
 
+  // Whether it and the default stream wait for each other.
+  bool is_blocking() const { return !is_default && (flags & kNonBlocking) == 0; }
+
   Handle handle = Handle::null;
   int device = 0;
   std::uint32_t flags = 0;

@@ -25,9 +25,18 @@ class Observer {
   virtual void enqueuing(Caller& /*caller*/, const Stream& /*stream*/, const Launch& /*launch*/) {}
   virtual void enqueuing(Caller& /*caller*/, const Stream& /*stream*/, const HostCall& /*call*/) {}
 
-  virtual void recording(const Event& /*event*/, const Stream& /*stream*/) {}
-  virtual void ordering(const Stream& /*stream*/, const Event& /*after*/) {}
+  // The stream is about to be given work of any kind, so the default stream's rule applies.
+  virtual void preparing(Caller& /*caller*/, const Stream& /*stream*/) {}
+  // What that rule comes to, if calls take effect in the order in which the Runtime hears of them.
   virtual void ordering(const Stream& /*stream*/, const Stream& /*after*/) {}
+
+  virtual void recording(Caller& /*caller*/, const Event& /*event*/, const Stream& /*stream*/) {}
+  virtual void ordering(Caller& /*caller*/, const Stream& /*stream*/, const Event& /*after*/) {}
+
+  // A gate stands for a value in memory: one stream's next work waits for it, and another opens it by writing the
+  // value. The two come in either order. Kernels and the host open gates too, unheard.
+  virtual void gating(Caller& /*caller*/, const Stream& /*stream*/, const Event& /*gate*/) {}
+  virtual void opening(const Event& /*gate*/, const Stream& /*stream*/) {}
 
   // If the call succeeds, the host knows that the work enqueued here so far has finished.
   virtual void awaiting(Caller& /*caller*/, const Stream& /*stream*/) {}

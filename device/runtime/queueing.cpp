@@ -86,12 +86,13 @@ void close_event(Caller& caller, Event& event) {
 }
 
 Error prepare_for_work(Caller& caller, Stream& stream) {
+  caller.runtime.tell([&](Observer& observer) { observer.preparing(caller, stream); });
   Gpu& gpu = caller.runtime.gpu(stream.device);
   if (stream.is_default) {
     ++gpu.default_work;
     return catch_up_with_blocking_streams(caller, stream);
   }
-  if ((stream.flags & Stream::kNonBlocking) != 0) return Error::Success;
+  if (!stream.is_blocking()) return Error::Success;
   if (!std::exchange(stream.has_unseen_work, true)) gpu.unseen_streams.push_back(&stream);
   if (std::exchange(stream.default_work_seen, gpu.default_work) == gpu.default_work) return Error::Success;
   return order_streams(caller, stream, *gpu.default_stream);
@@ -101,7 +102,7 @@ Error record_event(Caller& caller, Event& event, Stream& stream) {
   if (stream.capture) return capture_record(event, stream);
   event.captured.reset();
   HIPTAPE_TRY(prepare_for_work(caller, stream));
-  caller.runtime.tell([&](Observer& observer) { observer.recording(event, stream); });
+  caller.runtime.tell([&](Observer& observer) { observer.recording(caller, event, stream); });
   HIPTAPE_TRY(caller.engine().record(event, stream));
   event.recorded = true;
   event.doom = stream.doom;
@@ -112,7 +113,7 @@ Error order_after(Caller& caller, Stream& stream, Event& event) {
   if (stream.capture || event.captured) return capture_wait(stream, event);
   if (!event.recorded) return Error::Success;
   HIPTAPE_TRY(prepare_for_work(caller, stream));
-  caller.runtime.tell([&](Observer& observer) { observer.ordering(stream, event); });
+  caller.runtime.tell([&](Observer& observer) { observer.ordering(caller, stream, event); });
   if (!stream.doom) stream.doom = event.doom;
   return caller.engine().order_after(stream, event);
 }

@@ -2,18 +2,22 @@
 
 #include "device/runtime/allocating.hpp"
 #include "device/runtime/queueing.hpp"
+#include "device/support/sanitizers.hpp"
 
 namespace hiptape {
 namespace {
 
 constexpr std::uint32_t kMaxBatch = 256;
 
-void forget(Caller& caller, const Event& point) {
-  caller.runtime.tell([&](Observer& observer) { observer.closing(caller, point); });
+void forget(Caller& caller, const Event& gate) {
+  caller.runtime.tell([&](Observer& observer) { observer.closing(caller, gate); });
 }
 
-void tell_order(Caller& caller, const Stream& stream, const Event& point) {
-  caller.runtime.tell([&](Observer& observer) { observer.ordering(stream, point); });
+// Makes room for one more.
+void trim(Caller& caller, auto& history, std::size_t limit) {
+  if (history.size() < limit) return;
+  forget(caller, history.front().gate);
+  history.pop_front();
 }
 
 }  // namespace
@@ -27,30 +31,35 @@ bool ValueWait::is_met_by(Word found) const {
   }
 }
 
+bool ValueWait::is_seen_unmet() const {
+  if (!at.is_on_host()) return false;
+  const RacingLook look;
+  Word found = 0;
+  std::memcpy(&found, pointer_to(at.address), size);
+  return !is_met_by(found);
+}
+
 Signals::Signal& Signals::signal_at(Caller& caller, const Place& place) {
   Signal& signal = signals_[place.address];
   if (signal.allocation == place.allocation->serial) return signal;
-  for (const Written& written : signal.writes) forget(caller, written.point);
+  for (const Written& written : signal.writes) forget(caller, written.gate);
+  for (const Waiter& waiter : signal.waiters) forget(caller, waiter.gate);
   return signal = {place.allocation->serial, {}, {}};
 }
 
 Error Signals::write(Caller& caller, Stream& stream, const ValueWrite& write) {
   HIPTAPE_TRY(prepare_for_work(caller, stream));
   Signal& signal = signal_at(caller, write.to);
-  if (signal.writes.size() == kHistory) {
-    forget(caller, signal.writes.front().point);
-    signal.writes.pop_front();
-  }
-  const Event& point = signal.writes.emplace_back(Written{write.value, {.device = stream.device}}).point;
+  trim(caller, signal.writes, kHistory);
+  const Event& gate = signal.writes.emplace_back(Written{write.value, caller.runtime.wait_count, {}}).gate;
   caller.runtime.tell([&](Observer& observer) {
     observer.enqueuing(caller, stream, Fill{write.to, {write.size}, static_cast<std::uint32_t>(write.value), 4});
-    observer.recording(point, stream);
+    observer.opening(gate, stream);
   });
   std::erase_if(signal.waiters, [&](const Waiter& waiter) {
     if (!waiter.wait.is_met_by(write.value)) return false;
-    const Stream* waiting = waiter.stream == Handle::null ? caller.runtime.gpu(waiter.device).default_stream.get()
-                                                          : caller.runtime.streams.find(waiter.stream);
-    if (waiting != nullptr) tell_order(caller, *waiting, point);
+    caller.runtime.tell([&](Observer& observer) { observer.opening(waiter.gate, stream); });
+    forget(caller, waiter.gate);
     return true;
   });
   return caller.engine().enqueue(caller, stream, write);
@@ -64,11 +73,13 @@ Error Signals::wait(Caller& caller, Stream& stream, const ValueWait& wait) {
   for (const Written& written : signal.writes) {
     first = !wait.is_met_by(written.value) ? nullptr : (first != nullptr ? first : &written);
   }
-  if (first != nullptr) {
-    tell_order(caller, stream, first->point);
-  } else if (stream.is_default || stream.handle != Handle::null) {
-    if (signal.waiters.size() == kHistory) signal.waiters.pop_front();
-    signal.waiters.push_back({wait, stream.handle, stream.device});
+  if (first != nullptr)
+    caller.runtime.tell([&](Observer& observer) { observer.ordering(caller, stream, first->gate); });
+  // After waiting for those writes, the host may have reset the value.
+  if (first == nullptr || (signal.writes.back().wait_count != caller.runtime.wait_count && wait.is_seen_unmet())) {
+    trim(caller, signal.waiters, kHistory);
+    const Event& gate = signal.waiters.emplace_back(Waiter{wait, {}}).gate;
+    caller.runtime.tell([&](Observer& observer) { observer.gating(caller, stream, gate); });
   }
   return caller.engine().enqueue(caller, stream, wait);
 }

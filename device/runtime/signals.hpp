@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <list>
 
 #include "device/api/graph_abi.hpp"
 #include "device/runtime/runtime.hpp"
@@ -21,6 +22,7 @@ struct ValueWait {
   Word value, mask;
 
   bool is_met_by(Word found) const;
+  bool is_seen_unmet() const;  // By what the memory holds now. False if the host cannot look.
 };
 
 // Tells observers of the order that a write and the wait for it put between two streams.
@@ -34,19 +36,19 @@ class Signals {
 
   struct Written {
     Word value;
-    Event point;  // No engine knows it.
+    std::uint64_t wait_count;  // The Runtime's, at the time.
+    Event gate;                // No engine knows it.
   };
 
   struct Waiter {
     ValueWait wait;
-    Handle stream;
-    int device;
+    Event gate;
   };
 
   struct Signal {
     std::uint64_t allocation = 0;  // Its serial.
     std::deque<Written> writes;
-    std::deque<Waiter> waiters;
+    std::list<Waiter> waiters;  // Those that no write has met yet.
   };
 
   Signal& signal_at(Caller& caller, const Place& place);

@@ -46,9 +46,11 @@ class Checker final : public Device, private Observer {
   void enqueuing(Caller& caller, const Stream& stream, const Copy& copy) override;
   void enqueuing(Caller& caller, const Stream& stream, const Launch& launch) override;
   void enqueuing(Caller& caller, const Stream& stream, const HostCall& call) override;
-  void recording(const Event& event, const Stream& stream) override { copies_.record(event, stream); }
-  void ordering(const Stream& stream, const Event& after) override { copies_.order(stream, after); }
+  void recording(Caller&, const Event& event, const Stream& stream) override { copies_.record(event, stream); }
+  void ordering(Caller&, const Stream& stream, const Event& after) override { copies_.order(stream, after); }
   void ordering(const Stream& stream, const Stream& after) override { copies_.order(stream, after); }
+  void gating(Caller&, const Stream& stream, const Event& gate) override { copies_.add_gate(stream, gate); }
+  void opening(const Event& gate, const Stream& stream) override { copies_.open_gate(gate, stream); }
   void awaiting(Caller& caller, const Stream& stream) override;
   void awaiting(Caller& caller, const Event& event) override;
   void awaiting(Caller& caller, int device) override;

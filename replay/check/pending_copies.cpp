@@ -69,6 +69,16 @@ void PendingCopies::record(const Event& event, const Stream& stream) {
   events_[&event] = point.front();
 }
 
+void PendingCopies::add_gate(const Stream& stream, const Event& gate) {
+  events_[&gate] = std::make_shared<Stretch>();
+  order(stream, gate);
+}
+
+void PendingCopies::open_gate(const Event& gate, const Stream& stream) {
+  const auto awaited = events_.find(&gate);
+  awaited != events_.end() ? cover(awaited->second->earlier, stream) : record(gate, stream);
+}
+
 void PendingCopies::cover(Point& point, const Stream& stream) {
   if (const auto found = streams_.find(&stream); found != streams_.end()) seal_into(point, found->second);
 }

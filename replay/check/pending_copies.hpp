@@ -43,6 +43,8 @@ class PendingCopies {
     cover(point, after);
     if (!point.empty()) open(stream)->earlier.push_back(point.front());
   }
+  void add_gate(const Stream& stream, const Event& gate);
+  void open_gate(const Event& gate, const Stream& stream);
   void close(const Stream& stream) { streams_.erase(&stream); }
   void close(const Event& event) { events_.erase(&event); }
 

@@ -13,7 +13,7 @@
 namespace hiptape {
 
 // A call that gave a stream work. The model hears of the work before the real runtime does, so until the call has
-// returned, a wait or an event on another thread may not include it.
+// returned, another thread's call may take effect before it.
 struct Issuer {
   const std::atomic<Word>* progress = nullptr;
   Word done = 0;
@@ -32,6 +32,8 @@ struct Coverage {
   };
 
   bool excepts(const Issuer& issuer) const { return std::ranges::count(racers, issuer, &Racer::issuer) > 0; }
+
+  bool is_all_of(Word total) const { return count == total && racers.empty(); }
 
   void merge(const Coverage& other) {
     const Word own_count = std::exchange(count, std::max(count, other.count));

@@ -181,27 +181,37 @@ void Recorder::expose(RecordingLane& lane, Reach::Node node, Region& region, boo
   if (kernel_runs && region.local_copies > 0) region.doubt_copy();
 }
 
-void Recorder::recording(const Event& event, const Stream& stream) {
-  if (!tracks_.empty()) tracks_.record(event, stream);
+// The current call, which is about to put work in order.
+Issuer Recorder::orderer(const Caller& caller) {
+  Tape* tape = open_tape(caller);
+  if (tape == nullptr) return {};
+  tape->has_ordered = true;
+  return tape->lane->issuer();
 }
 
-void Recorder::ordering(const Stream& stream, const Event& after) {
-  Frontier frontier;
-  tracks_.cover(frontier, after);
-  tracks_.order(stream, frontier);
+[[gnu::hot]] void Recorder::preparing(Caller& caller, const Stream& stream) {
+  if (!tracks_.is_prepared(stream)) tracks_.prepare(stream, orderer(caller));
 }
 
-void Recorder::ordering(const Stream& stream, const Stream& after) {
-  Frontier frontier;
-  tracks_.cover(frontier, after);
-  tracks_.order(stream, frontier);
+void Recorder::recording(Caller& caller, const Event& event, const Stream& stream) {
+  if (!tracks_.empty()) tracks_.record(event, stream, orderer(caller));
 }
+
+void Recorder::ordering(Caller& caller, const Stream& stream, const Event& after) {
+  if (!tracks_.empty()) tracks_.order(stream, orderer(caller), after);
+}
+
+void Recorder::gating(Caller& caller, const Stream& stream, const Event& gate) {
+  tracks_.add_gate(stream, orderer(caller), gate);
+}
+
+void Recorder::opening(const Event& gate, const Stream& stream) { tracks_.open_gate(gate, stream); }
 
 template <class Scope>
 void Recorder::await(const Caller& caller, const Scope& scope) {
   Tape* tape = tracks_.empty() ? nullptr : open_tape(caller);
   if (tape == nullptr) return;
-  tracks_.cover(tape->awaited, scope);
+  tracks_.cover_wait(tape->awaited, scope);
   tracks_.cover_retired(tape->awaited);
 }
 

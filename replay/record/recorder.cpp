@@ -107,7 +107,8 @@ void Recorder::stop(const Failure& failure) {
   device_->call(call);
   if (call.api.has_outputs || call.api.returns == Returns::text) outputs.add_notes(lane.notes());
   if (callback != nullptr) release_callback(callback, call.error() == Error::Success);
-  if (!tape->uploads.empty() || !tape->awaited.empty() || !tape->pageable_downloads.empty()) settle(*tape, call);
+  if (tape->has_ordered || !tape->uploads.empty() || !tape->awaited.empty() || !tape->pageable_downloads.empty())
+    settle(*tape, call);
   try {
     lane.end(call);
   } catch (const Failure& failure) {
@@ -128,12 +129,16 @@ void Recorder::settle(Tape& tape, const Call& call) {
     if (!tape.awaited.empty() || follows_callback) {
       add_note(lane.notes(), NoteKind::settled, 0, {});
       const std::scoped_lock lock(runtime_.mutex);
-      tracks_.settle(tape.awaited, lane, runtime_.memory);
+      tracks_.settle(std::move(tape.awaited), lane, runtime_.memory);
       for (Upload& upload : tape.uploads) reconsider(lane, upload);
     }
     if (follows_callback) note_uploads();
     for (const Transfer& download : tape.pageable_downloads) download.note_data(lane);
+  } else if (tape.has_ordered) {
+    const std::scoped_lock lock(runtime_.mutex);
+    tracks_.withdraw(lane.issuer());
   }
+  tape.has_ordered = false;
   tape.uploads.clear();
   tape.pageable_downloads.clear();
   tape.awaited.clear();

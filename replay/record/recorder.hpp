@@ -47,6 +47,7 @@ class Recorder final : public Device, public HostListener, private Observer {
     std::vector<Upload> uploads;
     std::vector<Transfer> pageable_downloads;
     Frontier awaited;
+    bool has_ordered = false;
   };
 
   // What a fork does not pass on.
@@ -77,9 +78,13 @@ class Recorder final : public Device, public HostListener, private Observer {
   void enqueuing(Caller& caller, const Stream& stream, const Copy& copy) override;
   void enqueuing(Caller& caller, const Stream& stream, const Fill& fill) override;
   void enqueuing(Caller& caller, const Stream& stream, const Launch& launch) override;
-  void recording(const Event& event, const Stream& stream) override;
-  void ordering(const Stream& stream, const Event& after) override;
-  void ordering(const Stream& stream, const Stream& after) override;
+  void preparing(Caller& caller, const Stream& stream) override;
+  void recording(Caller& caller, const Event& event, const Stream& stream) override;
+  using Observer::ordering;
+  void ordering(Caller& caller, const Stream& stream, const Event& after) override;
+  void gating(Caller& caller, const Stream& stream, const Event& gate) override;
+  void opening(const Event& gate, const Stream& stream) override;
+  static Issuer orderer(const Caller& caller);
   void awaiting(Caller& caller, const Stream& stream) override;
   void awaiting(Caller& caller, const Event& event) override;
   void awaiting(Caller& caller, int device) override;

@@ -22,13 +22,18 @@ void Transfer::note_data(RecordingLane& lane, bool may_change) const {
 
 std::pair<TrackId, Tracks::Track&> Tracks::track_of(const Stream& stream) {
   TrackId& id = streams_[&stream];
-  if (id == 0) id = ++track_count_;
+  if (id != 0) return {id, tracks_.at(id)};
+  id = ++track_count_;
   Track& track = tracks_[id];
   track.device = stream.device;
+  if (stream.is_blocking()) track.role = Role::blocking_stream;
+  if (stream.is_default) default_streams_[stream.device].track = id;
   return {id, track};
 }
 
-Word Tracks::next_number(Track& track, const Issuer& issuer) {
+Word Tracks::next_number(TrackId id, Track& track, const Issuer& issuer) {
+  prepared_ = nullptr;
+  if (track.role == Role::blocking_stream) default_streams_[track.device].unseen.insert(id);
   if (std::ranges::count(track.issuers, issuer, &Coverage::Racer::issuer) == 0) {
     std::erase_if(track.issuers, [](const Coverage::Racer& earlier) { return !earlier.issuer.is_under_way(); });
     track.issuers.push_back({issuer, track.count + 1});
@@ -46,13 +51,13 @@ void Tracks::add(const Stream& stream, const Issuer& issuer, Transfer transfer) 
   const auto [begin, end] = transfer.rows.hull();
   longest_target_ = std::max(targets_.empty() ? 0 : longest_target_, end - begin);
   ++targets_[{begin, end}];
-  Track& track = track_of(stream).second;
-  track.items.push_back({next_number(track, issuer), issuer, std::move(transfer), nullptr});
+  const auto [id, track] = track_of(stream);
+  track.items.push_back({next_number(id, track, issuer), issuer, std::move(transfer), nullptr});
 }
 
 void Tracks::add_kernel(const Stream& stream, const Issuer& issuer, const std::shared_ptr<Region>& region) {
-  Track& track = track_of(stream).second;
-  const Word number = next_number(track, issuer);
+  const auto [id, track] = track_of(stream);
+  const Word number = next_number(id, track, issuer);
   const auto [entry, is_new] = track.launches.try_emplace(region->name(), Launches{region, number, number});
   entry->second.last = number;
   std::erase_if(entry->second.issuers, [&](const Issuer& earlier) { return earlier.progress == issuer.progress; });
@@ -62,16 +67,16 @@ void Tracks::add_kernel(const Stream& stream, const Issuer& issuer, const std::s
 
 TrackId Tracks::add_callback(const Stream& stream, const Issuer& issuer, std::shared_ptr<const Mark> end) {
   const auto [id, track] = track_of(stream);
-  track.items.push_back({next_number(track, issuer), issuer, std::nullopt, std::move(end)});
+  track.items.push_back({next_number(id, track, issuer), issuer, std::nullopt, std::move(end)});
   while (!track.callbacks.empty() && track.callbacks.front().callback_end->position != 0) track.callbacks.pop_front();
   track.callbacks.push_back(track.items.back());
-  track.is_ordered_since_callback = false;
   return id;
 }
 
 void Tracks::note_callback_writes(TrackId track, RecordingLane& lane, const AddressMap& allocations) {
+  const auto names_it = [&](const Order& order) { return order.after.contains(track); };
   for (const auto& [id, other] : tracks_) {
-    if (id != track && !other.after.contains(track)) continue;
+    if (id != track && !other.after.contains(track) && std::ranges::none_of(other.recent_orders, names_it)) continue;
     for (const auto& [name, launches] : other.launches) {
       launches.region->touch(lane, Stage::done);
       note_changes(*launches.region, lane, Stage::done, allocations);
@@ -96,7 +101,7 @@ Tracks::Awaited Tracks::awaited_callbacks(const Stream& stream) const {
     awaited.ends.push_back(after[-1].callback_end);
     if (id != streams_.at(&stream) || coverage.excepts(after[-1].issuer)) continue;
     awaited.has_own = true;
-    awaited.own_is_last = after[-1].number == track.count && !track.is_ordered_since_callback;
+    awaited.own_is_last = after[-1].number == track.count;
   }
   return awaited;
 }
@@ -125,60 +130,6 @@ void Tracks::note_changes(Region& region, RecordingLane& lane, Stage stage, cons
   add_note(lane.notes(), note::RegionCompared{region.name(), doubt_now});
 }
 
-void Tracks::record(const Event& event, const Stream& stream) {
-  Frontier frontier;
-  cover(frontier, stream);
-  if (frontier.empty()) return close(event);
-  events_[&event] = std::move(frontier);
-}
-
-void Tracks::order(const Stream& stream, const Frontier& after) {
-  if (after.empty()) return;
-  Track& track = track_of(stream).second;
-  track.is_ordered_since_callback = true;
-  Frontier& own = track.after;
-  if (own.size() > 2 * tracks_.size()) drop_missing(own);
-  merge(own, after);
-}
-
-void Tracks::drop_missing(Frontier& frontier) const {
-  std::erase_if(frontier, [&](const auto& entry) { return !tracks_.contains(entry.first); });
-}
-
-void Tracks::close(const Stream& stream) {
-  // The call that closes it has waited for it, and has yet to settle.
-  if (const auto entry = streams_.extract(&stream)) tracks_.at(entry.mapped()).closed = true;
-}
-
-void Tracks::merge(Frontier& frontier, const Frontier& other) const {
-  for (const auto& [id, coverage] : other) {
-    if (tracks_.contains(id)) frontier[id].merge(coverage);
-  }
-}
-
-void Tracks::cover(Frontier& frontier, TrackId id, const Track& track) const {
-  Coverage so_far{track.count};
-  std::ranges::copy_if(track.issuers, std::back_inserter(so_far.racers), &Issuer::is_under_way_elsewhere,
-                       &Coverage::Racer::issuer);
-  frontier[id].merge(so_far);
-  merge(frontier, track.after);
-}
-
-void Tracks::cover(Frontier& frontier, const Stream& stream) const {
-  const auto found = streams_.find(&stream);
-  if (found != streams_.end()) cover(frontier, found->second, tracks_.at(found->second));
-}
-
-void Tracks::cover(Frontier& frontier, const Event& event) const {
-  if (const auto found = events_.find(&event); found != events_.end()) merge(frontier, found->second);
-}
-
-void Tracks::cover(Frontier& frontier, int device) const {
-  for (const auto& [id, track] : tracks_) {
-    if (track.device == device) cover(frontier, id, track);
-  }
-}
-
 void Tracks::cover_retired(Frontier& frontier) const {
   if (last_retirement_.position != 0) frontier.try_emplace(kRetired);
 }
@@ -190,14 +141,20 @@ void Tracks::retire_idle_tracks(RecordingLane& lane) {
     if (found == tracks_.end()) return true;
     const Track& track = found->second;
     const bool is_own = track.last_settle.position == 0 || track.last_settle.lane == lane.id();
-    return is_own && track.items.empty() && track.launches.empty();
+    return (is_own || track.role == Role::closed_stream) && track.role != Role::shut_gate && track.items.empty() &&
+           track.launches.empty() && track.recent_orders.empty();
   };
+  for (auto& [id, track] : tracks_) adopt_orders(track);
   std::vector<TrackId> retiring;
   for (const auto& entry : tracks_) {
     if (is_idle(entry) && std::ranges::all_of(entry.second.after, is_idle)) retiring.push_back(entry.first);
   }
   if (retiring.size() < kFewestToRetire) return;
-  for (const TrackId id : retiring) tracks_.erase(id);
+  for (const TrackId id : retiring) {
+    const auto retired = tracks_.extract(id);
+    lane.add_after(retired.mapped().last_settle);
+    default_streams_[retired.mapped().device].unseen.erase(id);
+  }
   std::erase_if(streams_, [&](const auto& entry) { return !tracks_.contains(entry.second); });
   for (auto& [id, track] : tracks_) drop_missing(track.after);
   last_retirement_ = lane.mark(Stage::done);
@@ -217,8 +174,9 @@ void Tracks::note_predecessors(const Frontier& frontier, RecordingLane& lane) co
   }
 }
 
-void Tracks::settle(const Frontier& frontier, RecordingLane& lane, const AddressMap& allocations) {
+void Tracks::settle(Frontier frontier, RecordingLane& lane, const AddressMap& allocations) {
   std::vector<Item> staying;
+  if (has_had_gates_) pass_gates(frontier);
   note_predecessors(frontier, lane);
   std::map<Word, std::shared_ptr<Region>> written_by_kernels;
   std::vector<std::shared_ptr<Region>> copied_locally;
@@ -260,7 +218,6 @@ void Tracks::settle(const Frontier& frontier, RecordingLane& lane, const Address
       --launches.region->kernel_tracks;
       return true;
     });
-    if (track.closed && track.items.empty() && track.launches.empty()) tracks_.erase(found);
   }
   for (const auto& [name, region] : written_by_kernels) {
     region->touch(lane, Stage::done);

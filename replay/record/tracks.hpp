@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 
 #include "replay/record/region.hpp"
 
@@ -18,6 +19,9 @@ struct Transfer {
   void note_data(RecordingLane& lane, bool may_change = false) const;
 };
 
+// A stream's work is numbered along its track. A call takes effect at some unknown time before it returns, so other
+// threads count on neither its work nor the order that it makes until then. A program without races cannot either.
+//
 // All of it is guarded by the Runtime's mutex.
 class Tracks {
  public:
@@ -30,21 +34,28 @@ class Tracks {
   // `end` is set when the callback has returned.
   TrackId add_callback(const Stream& stream, const Issuer& issuer, std::shared_ptr<const Mark> end);
 
-  void record(const Event& event, const Stream& stream);
-  void order(const Stream& stream, const Frontier& after);
+  // The default stream and blocking streams wait for each other.
+  void prepare(const Stream& stream, const Issuer& issuer);
+  bool is_prepared(const Stream& stream) const { return tracks_.empty() || prepared_ == &stream; }
+  void record(const Event& event, const Stream& stream, const Issuer& issuer);
+  void order(const Stream& stream, const Issuer& issuer, const Event& after);
+  void add_gate(const Stream& stream, const Issuer& issuer, const Event& gate);
+  void open_gate(const Event& gate, const Stream& stream);
+  void withdraw(const Issuer& issuer);  // The call has failed, and so has ordered and recorded nothing.
   void close(const Stream& stream);
-  void close(const Event& event) { events_.erase(&event); }
+  void close(const Event& event);
 
   // These add to `frontier`.
   void cover(Frontier& frontier, const Stream& stream) const;
-  void cover(Frontier& frontier, const Event& event) const;
-  void cover(Frontier& frontier, int device) const;
+  void cover_wait(Frontier& frontier, const Stream& stream) const;
+  void cover_wait(Frontier& frontier, const Event& event) const;
+  void cover_wait(Frontier& frontier, int device) const;
 
   // For a wait, which has something to note even if all that it covers has been retired.
   void cover_retired(Frontier& frontier) const;
 
   // The host has learned that `frontier` has finished. Notes what it can now see.
-  void settle(const Frontier& frontier, RecordingLane& lane, const AddressMap& allocations);
+  void settle(Frontier frontier, RecordingLane& lane, const AddressMap& allocations);
 
   // A patch may hold what a callback read or wrote, so replay keeps the two in their recorded order.
   void note_changes(Region& region, RecordingLane& lane, Stage stage, const AddressMap& allocations);
@@ -79,27 +90,54 @@ class Tracks {
     std::vector<Issuer> issuers = {};  // Those that may still matter.
   };
 
+  struct Order {
+    Issuer issuer;
+    Frontier after;
+  };
+
+  struct Recording {
+    TrackId track = 0;
+    Order latest;
+    Frontier before;  // What stands while the latest one's call is under way.
+  };
+
+  // A gate has a track with no work. Its `after` is known only once it opens.
+  enum class Role { stream, blocking_stream, closed_stream, shut_gate, open_gate };
+
   struct Track {
-    int device = 0;
+    Role role = Role::stream;
+    int device = -1;
     Word count = 0;
     std::vector<Coverage::Racer> issuers;  // Those that may be under way.
     std::deque<Item> items;
     std::map<Word, Launches> launches;  // By the region's name.
     std::deque<Item> callbacks;         // Those among the items that may not have returned.
     Frontier after;
-    Mark last_settle;  // Another lane that waits for this track needs what that one noted.
-    bool is_ordered_since_callback = false;
-    bool closed = false;
+    std::vector<Order> recent_orders;  // Not yet in `after`, since their calls may be under way.
+    Mark last_settle;                  // Another lane that waits for this track needs what that one noted.
   };
 
+  // Of one device.
+  struct DefaultStream {
+    TrackId track = 0;
+    std::set<TrackId> unseen;  // Blocking streams' tracks with work that it may not come after yet.
+  };
+
+  // tracks.cpp: the work, and noting what it did.
   std::pair<TrackId, Track&> track_of(const Stream& stream);
-  static Word next_number(Track& track, const Issuer& issuer);
-  void cover(Frontier& frontier, TrackId id, const Track& track) const;
+  Word next_number(TrackId id, Track& track, const Issuer& issuer);
   void note_predecessors(const Frontier& frontier, RecordingLane& lane) const;
-  void merge(Frontier& frontier, const Frontier& other) const;
   bool is_targeted(const Rows& rows) const;  // By an unfinished transfer.
-  void drop_missing(Frontier& frontier) const;
   void retire_idle_tracks(RecordingLane& lane);
+
+  // ordering.cpp: which work comes before which.
+  void order(const Stream& stream, const Issuer& issuer, const Frontier& after);
+  void adopt_orders(Track& track);
+  bool follows_all_of(const Stream& stream, TrackId earlier);
+  void cover_track(Frontier& frontier, TrackId id) const;
+  void pass_gates(Frontier& frontier);
+  void merge(Frontier& frontier, const Frontier& other) const;
+  void drop_missing(Frontier& frontier) const;
 
   TrackId track_count_ = 0;
   std::size_t visits_ = 0;  // To tracks by waits, since idle ones were last looked for.
@@ -110,7 +148,11 @@ class Tracks {
   std::uint64_t longest_target_ = 0;
   std::map<TrackId, Track> tracks_;
   std::unordered_map<const Stream*, TrackId> streams_;
-  std::unordered_map<const Event*, Frontier> events_;
+  std::unordered_map<const Event*, Recording> events_;
+  std::unordered_map<const Event*, TrackId> shut_gates_;
+  bool has_had_gates_ = false;
+  std::map<int, DefaultStream> default_streams_;
+  const Stream* prepared_ = nullptr;  // It needs no new order until some track changes.
 };
 
 }  // namespace hiptape

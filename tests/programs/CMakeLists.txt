@@ -26,6 +26,7 @@ add_test_program(faults OPTIONS -g)
 add_test_program(host_bugs OPTIONS -g)
 add_test_program(random_calls)
 add_test_program(reset_flag)
+add_test_program(ordering)
 
 add_test_program(saxpy SOURCE ${PROJECT_SOURCE_DIR}/examples/saxpy.hip TWIN OPTIONS -g)
 add_test_program(overheads SOURCE ${PROJECT_SOURCE_DIR}/benchmarks/overheads.hip TWIN)
@@ -45,6 +46,10 @@ add_executable(static_program static_program.cpp)
 target_link_options(static_program PRIVATE -static -fno-sanitize=all)
 target_compile_options(static_program PRIVATE -fno-sanitize=all)
 set_target_properties(late_loader static_program PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROGRAMS})
+add_library(slow_runtime MODULE slow_runtime.cpp)
+target_compile_options(slow_runtime PRIVATE -fno-sanitize=all)  # It has one type for all functions.
+target_link_libraries(slow_runtime PRIVATE -Wl,--no-as-needed hiptape-hip6)
+set_target_properties(slow_runtime PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROGRAMS})
 add_test_program(graphs TWIN)
 add_test_program(scaling SOURCE ${PROJECT_SOURCE_DIR}/benchmarks/scaling.hip)
 

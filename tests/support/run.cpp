@@ -129,6 +129,8 @@ Outcome replay(const std::string& trace, const Command& command, const Command& 
 
 Command through_hip() { return {"--backend", "hip", "--runtime", build_path("lib/hiptape/libamdhip64.so.5")}; }
 
+Command through_slow_hip() { return {"--backend", "hip", "--runtime", program("slow_runtime.so")}; }
+
 Outcome expect_round_trip(const Command& command, const Command& options) {
   const Outcome recorded = record(scratch("trace"), command, options);
   const Outcome replayed = replay(scratch("trace"), command);

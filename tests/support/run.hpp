@@ -64,6 +64,7 @@ Outcome replay(const std::string& trace, const Command& command, const Command& 
 
 // Options for the hip back end, with a second stand-in as its runtime. The recorder takes that for a real GPU.
 Command through_hip();
+Command through_slow_hip();  // Where threads overtake each other; see tests/programs/slow_runtime.cpp.
 
 // Records the command to scratch("trace"), and expects its replay to give the same output and status.
 Outcome expect_round_trip(const Command& command, const Command& options = {});

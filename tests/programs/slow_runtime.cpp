@@ -1,0 +1,55 @@
+// A runtime for the hip back end that is slow to take calls in, so that threads overtake each other between the model
+// and it. A thread named "slow" always loses; others do at random. The stand-in for HIP 6 does the work.
+#include <dlfcn.h>
+#include <pthread.h>
+
+#include <chrono>
+#include <cstdint>
+#include <random>
+#include <string_view>
+#include <thread>
+
+namespace {
+
+using Word = std::uint64_t;
+
+void dawdle() {
+  char name[16] = "";
+  pthread_getname_np(pthread_self(), name, sizeof name);
+  if (std::string_view(name) == "slow") return std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  thread_local std::minstd_rand random(std::random_device{}());
+  if (random() % 4 == 0) std::this_thread::sleep_for(std::chrono::microseconds(random() % 200));
+}
+
+}  // namespace
+
+// None of these takes more than ten words.
+#define SLOW(name)                                                                                                   \
+  extern "C" [[gnu::visibility("default")]] int name(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, \
+                                                     Word i, Word j) {                                               \
+    static const auto next = reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name));                           \
+    dawdle();                                                                                                        \
+    const int result = next(a, b, c, d, e, f, g, h, i, j);                                                           \
+    dawdle();                                                                                                        \
+    return result;                                                                                                   \
+  }
+
+SLOW(hipDeviceSynchronize)
+SLOW(hipEventQuery)
+SLOW(hipEventRecord)
+SLOW(hipEventSynchronize)
+SLOW(hipLaunchKernel)
+SLOW(hipMemcpy2DAsync)
+SLOW(hipMemcpyAsync)
+SLOW(hipMemcpyWithStream)
+SLOW(hipMemsetAsync)
+SLOW(hipStreamAddCallback)
+SLOW(hipStreamQuery)
+SLOW(hipStreamSynchronize)
+SLOW(hipStreamWaitEvent)
+
+// The test programs are for HIP 5.
+extern "C" [[gnu::visibility("default")]] int hipRuntimeGetVersion(int* version) {
+  *version = 50221153;
+  return 0;
+}
