@@ -26,14 +26,16 @@ void Recorder::allocated(Caller& caller, const Allocation& allocation) {
 
 void Recorder::releasing(Caller& caller, const Allocation& allocation) {
   if (allocation.is_variable) return;
-  if (Tape* tape = open_tape(caller)) {
-    add_note(tape->lane->notes(), note::Released{allocation.size, to_word(allocation.kind)});
-  }
+  Tape* tape = open_tape(caller);
+  if (tape != nullptr) add_note(tape->lane->notes(), note::Released{allocation.size, to_word(allocation.kind)});
   reach_.remove(allocation.serial);
   if (!allocation.is_host_visible()) return;
-  // Unregistered memory stays, and the host may read what kernels left there.
   const auto region = regions_.extract(allocation.serial);
-  if (region && allocation.kind != MemoryKind::registered) region.mapped()->forget_memory();
+  if (!region) return;
+  // Unregistered memory is sure to be there until the call returns, and the host may read what kernels left in it.
+  if (tape != nullptr && allocation.kind == MemoryKind::registered)
+    return tape->unregistered.push_back(region.mapped());
+  region.mapped()->forget_memory();
 }
 
 void Recorder::closing(Caller&, const Stream& stream) {
@@ -167,13 +169,13 @@ void Recorder::expose(RecordingLane& lane, Reach::Node node, Region& region, boo
   if (region.kernel_tracks > 0) {
     tracks_.note_changes(region, lane, Stage::issued, runtime_.memory);
   } else {
+    // Another thread or a callback may be filling a part that this kernel does not read.
+    note::Doubt doubt = tracks_.doubt();
     const RacingLook look;
     const note::Fingerprint digests = fingerprint(
         Rows(kernel_runs ? region.take_copy() : region.memory()),
         [&](Word pointer) { return follow_pointer(node, pointer); }, region_hull_);
     region.is_watched = region.is_idle() && kernel_runs;
-    // Another thread or a callback may be filling a part that this kernel does not read.
-    note::Doubt doubt = tracks_.doubt();
     if (doubt == note::Doubt::none && !region.is_reproducible()) doubt = note::Doubt::uninitialised;
     if (region.is_idle())
       add_note(lane.notes(), note::KernelInput{region.name(), doubt, digests, to_word(region.is_watched)});

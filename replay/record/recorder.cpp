@@ -107,8 +107,7 @@ void Recorder::stop(const Failure& failure) {
   device_->call(call);
   if (call.api.has_outputs || call.api.returns == Returns::text) outputs.add_notes(lane.notes());
   if (callback != nullptr) release_callback(callback, call.error() == Error::Success);
-  if (tape->has_ordered || !tape->uploads.empty() || !tape->awaited.empty() || !tape->pageable_downloads.empty())
-    settle(*tape, call);
+  if (tape->is_unsettled()) settle(*tape, call);
   try {
     lane.end(call);
   } catch (const Failure& failure) {
@@ -137,6 +136,10 @@ void Recorder::settle(Tape& tape, const Call& call) {
   } else if (tape.has_ordered) {
     const std::scoped_lock lock(runtime_.mutex);
     tracks_.withdraw(lane.issuer());
+  }
+  for (const auto& region : std::exchange(tape.unregistered, {})) {
+    const std::scoped_lock lock(runtime_.mutex);
+    region->forget_memory();
   }
   tape.has_ordered = false;
   tape.uploads.clear();

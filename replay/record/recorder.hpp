@@ -41,11 +41,16 @@ class Recorder final : public Device, public HostListener, private Observer {
   // A thread's lane, and what its current call has done that is noted once the call returns.
   struct Tape : Attachment {
     ~Tape() override;
+    bool is_unsettled() const {
+      return has_ordered || !uploads.empty() || !awaited.empty() || !pageable_downloads.empty() ||
+             !unregistered.empty();
+    }
 
     std::unique_ptr<RecordingLane> own_lane;
     RecordingLane* lane = nullptr;  // Its own, or a callback's while it runs one.
     std::vector<Upload> uploads;
     std::vector<Transfer> pageable_downloads;
+    std::vector<std::shared_ptr<Region>> unregistered;
     Frontier awaited;
     bool has_ordered = false;
   };

@@ -1,7 +1,8 @@
 // A random sequence of HIP calls that is free of races, and all that it saw.
-//   random_calls SEED [MUTATION]
+//   random_calls SEED [MUTATION | pooled]
 // Threads take turns with a few workspaces, and pass them on with work still pending. MUTATION seeds one change to
-// the sequence. The status is 77 if anything was written outside a buffer.
+// the sequence. With `pooled`, all pinned buffers are parts of one block. The status is 77 if anything was written
+// outside a buffer.
 #include <hip/hip_runtime.h>
 #include <unistd.h>
 
@@ -14,8 +15,8 @@
 #include <thread>
 #include <vector>
 
-__global__ void mix(unsigned char* to, const unsigned char* from, unsigned salt) {
-  to[0] = static_cast<unsigned char>(from[0] + salt);
+__global__ void mix(unsigned char* to, const unsigned char* /*from*/, unsigned salt) {
+  for (int i = 0; i < 8; ++i) to[i] = static_cast<unsigned char>(salt);
 }
 
 namespace {
@@ -26,7 +27,10 @@ constexpr int kRounds = 3;
 constexpr int kStepsPerRound = 40;
 constexpr std::size_t kGuard = 64;
 constexpr unsigned char kGuardByte = 0xa5;
-constexpr std::size_t kSizes[] = {16, 100, 4096, 70'000, 600'000};
+constexpr std::size_t kLargestSize = 600'000;
+constexpr std::size_t kSizes[] = {16, 100, 4096, 70'000, kLargestSize};
+constexpr std::size_t kBuffers = 6;
+constexpr std::size_t kMostWorkspaces = 4;
 
 enum class Memory { device, pageable, pinned, registered, managed, count };
 
@@ -49,6 +53,7 @@ struct Callback {
 // What the workspaces of one seed have in common.
 struct Style {
   bool default_stream, callbacks;
+  unsigned char* pool;  // Room for each of the workspace's buffers, if they are pooled.
 };
 
 struct Sight {
@@ -163,7 +168,9 @@ class Workspace {
       const std::size_t extra = mutates("an allocation's size") ? 1 : 0;
       return call([&] { return hipMalloc(&buffer.data, size + extra); });
     }
-    if (buffer.memory == Memory::pinned) {
+    if (buffer.memory == Memory::pinned && style_.pool != nullptr) {
+      buffer.data = style_.pool + static_cast<std::size_t>(&buffer - buffers_.data()) * kLargestSize;
+    } else if (buffer.memory == Memory::pinned) {
       call([&] { return hipHostMalloc(&buffer.data, size); });
     } else if (buffer.memory == Memory::managed) {
       call([&] { return hipMallocManaged(&buffer.data, size); });
@@ -181,7 +188,7 @@ class Workspace {
       buffer.stream = -1;
     }
     read(buffer);
-    if (buffer.memory == Memory::pinned) call([&] { return hipHostFree(buffer.data); });
+    if (buffer.memory == Memory::pinned && style_.pool == nullptr) call([&] { return hipHostFree(buffer.data); });
     if (buffer.memory == Memory::device || buffer.memory == Memory::managed) call([&] { return hipFree(buffer.data); });
   }
 
@@ -340,7 +347,7 @@ class Workspace {
   int mutation_step_ = INT_MAX;
   std::array<hipStream_t, 3> streams_{};
   std::array<hipEvent_t, 2> events_{};
-  std::array<Buffer, 6> buffers_;
+  std::array<Buffer, kBuffers> buffers_;
   std::deque<Callback> callbacks_;
   bool has_callbacks_ = false;  // Some may not have run yet.
   bool is_lost_ = false;
@@ -352,11 +359,16 @@ class Workspace {
 int main(int count, char** words) {
   if (count < 2) return 64;
   std::mt19937_64 random(std::strtoull(words[1], nullptr, 10));
-  const Style style{random() % 2 == 0, random() % 4 != 0};
+  Style style{random() % 2 == 0, random() % 4 != 0, nullptr};
+  const bool is_pooled = count > 2 && std::strcmp(words[2], "pooled") == 0;
+  if (is_pooled && hipHostMalloc(&style.pool, kMostWorkspaces * kBuffers * kLargestSize) != hipSuccess) return 2;
   // Never destroyed: once the device is lost, nothing says that its work is over.
   static auto& workspaces = *new std::deque<Workspace>;
-  for (Word left = 1 + random() % 4; left > 0; --left) workspaces.emplace_back(random(), style);
-  if (count > 2) {
+  for (Word left = 1 + random() % kMostWorkspaces; left > 0; --left) {
+    workspaces.emplace_back(random(), style);
+    if (is_pooled) style.pool += kBuffers * kLargestSize;
+  }
+  if (count > 2 && !is_pooled) {
     std::mt19937_64 change(std::strtoull(words[2], nullptr, 10));
     workspaces[change() % workspaces.size()].mutate_from(static_cast<int>(change() % (kRounds * kStepsPerRound)));
   }

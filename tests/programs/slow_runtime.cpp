@@ -1,5 +1,6 @@
 // A runtime for the hip back end that is slow to take calls in, so that threads overtake each other between the model
 // and it. A thread named "slow" always loses; others do at random. The stand-in for HIP 6 does the work.
+// Its kernels have an effect, which the recorder hears nothing of: that of `mix` in random_calls.hip.
 #include <dlfcn.h>
 #include <pthread.h>
 
@@ -38,7 +39,6 @@ SLOW(hipDeviceSynchronize)
 SLOW(hipEventQuery)
 SLOW(hipEventRecord)
 SLOW(hipEventSynchronize)
-SLOW(hipLaunchKernel)
 SLOW(hipMemcpy2DAsync)
 SLOW(hipMemcpyAsync)
 SLOW(hipMemcpyWithStream)
@@ -47,6 +47,12 @@ SLOW(hipStreamAddCallback)
 SLOW(hipStreamQuery)
 SLOW(hipStreamSynchronize)
 SLOW(hipStreamWaitEvent)
+
+extern "C" [[gnu::visibility("default")]] int hipLaunchKernel(Word, Word, Word, Word, Word, Word** arguments, Word,
+                                                              Word stream) {
+  const Word salt = *reinterpret_cast<const unsigned*>(arguments[2]);
+  return hipMemsetAsync(*arguments[0], salt & 0xff, 8, stream, 0, 0, 0, 0, 0, 0);
+}
 
 // The test programs are for HIP 5.
 extern "C" [[gnu::visibility("default")]] int hipRuntimeGetVersion(int* version) {
