@@ -38,7 +38,8 @@ enum class NoteKind : std::uint8_t {
   host_pointers = 27,    // In the upload before it: pairs of an offset and the host address there.
   late_upload = 28,      // What a callback left in the source of an upload that waited for it.
   region_compared = 29,  // The patches before it hold all that has changed in the region.
-  beside = 30,           // While a callback's patches were taken, a thread ran its own code, after this position.
+  beside = 30,           // Like `after`, but only while that lane's thread can go on.
+  finished = 31,         // The call has done all that other lanes wait for. What follows only delays its return.
   // Data.
   bytes = 32,
   pieces = 33,  // Digests of pieces that are stored apart.
@@ -85,7 +86,7 @@ struct Download {
 };
 
 // Why a difference in host-visible memory would prove nothing.
-enum class Doubt : Word { none, uninitialised, other_threads };
+enum class Doubt : Word { none, uninitialised, other_threads, transfers };
 
 struct Patch {
   static constexpr NoteKind kKind = NoteKind::patch;
@@ -101,7 +102,7 @@ struct KernelInput {
   Word region;
   Doubt doubt;
   Fingerprint fingerprint;
-  Word is_watched;  // RegionCompared notes may follow.
+  Word is_watched;  // Patches may follow.
 };
 
 struct RegionCompared {
@@ -191,6 +192,9 @@ void add_note(Words& words, const Body& body) {
   add_note(words, Body::kKind, 0, bytes_of(body));
 }
 
+// Whether it is one of a clock or of random numbers, and no call of HIP's.
+inline bool is_reading(const Api& api) { return api.family == Family::host && api.is(trait::Query); }
+
 // A view of a record's words.
 class Record {
  public:
@@ -238,8 +242,7 @@ class Record {
 
   // Whether a replay has to make this call.
   bool is_required() const { return !api().is(trait::Query); }
-  // Whether it is one of a clock or of random numbers, and no call of HIP's.
-  bool is_reading() const { return api().family == Family::host && !is_required(); }
+  bool is_reading() const { return hiptape::is_reading(api()); }
 
  private:
   const Word* words_;

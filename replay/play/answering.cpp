@@ -134,10 +134,14 @@ const char* Player::lasting_text(Bytes text) {
   return found->c_str();
 }
 
-// In the recording another thread had freed this address by now.
+// In the recording other threads had used this address and freed it by now.
 void Player::await_addresses(const Record& record) {
   const std::optional<Note> note = record.notes().find(NoteKind::allocated, 0);
   if (!note) return;
+  NoteReader notes = record.notes();
+  for (auto before = notes.next(); before && before->kind != NoteKind::allocated; before = notes.next()) {
+    if (before->kind == NoteKind::beside) await_company(before->as<note::Beside>(), notes);
+  }
   const auto wanted = note->as<note::Allocated>();
   const auto is_taken = [&] {
     const std::scoped_lock lock(runtime_.mutex);
@@ -187,7 +191,7 @@ void Player::deliver(Tape& tape, NoteReader notes, bool of_own_call) {
   while (const std::optional<Note> note = notes.next()) {
     switch (note->kind) {
       case NoteKind::after: await(tape, note->as<note::After>()); break;
-      case NoteKind::beside: await_pause(note->as<note::Beside>(), notes); break;
+      case NoteKind::beside: await_company(note->as<note::Beside>(), notes); break;
       case NoteKind::download: delivery_.download(note->as<note::Download>(), data()); break;
       case NoteKind::patch: delivery_.patch(note->as<note::Patch>(), data()); break;
       case NoteKind::kernel_input:
@@ -228,20 +232,22 @@ Delivery::Difference Player::pair_with_activity(Tape& tape, const Note& note, st
       enqueue_callback(tape, note.as<note::CallbackEnqueued>(), activity.callbacks[activity.callbacks_used++]);
       return std::nullopt;
     case NoteKind::settled: tape.taken.lane->reach(tape.taken.index, Stage::issued); return std::nullopt;
+    case NoteKind::finished: tape.taken.lane->reach(tape.taken.index, Stage::done); return std::nullopt;
     default: return std::nullopt;
   }
 }
 
 // Holds what the host has put in host-visible memory against the recording.
 void Player::compare_memory(Tape& tape, const Note& note, bool of_own_call) {
-  if (options_.ignore.uploads()) return;
+  const bool compare = !options_.ignore.uploads();
+  if (!compare && note.kind != NoteKind::kernel_input) return;
   Delivery::Difference difference;
   note::Doubt doubt = note::Doubt::none;
   if (note.kind == NoteKind::late_upload) {
     difference = delivery_.late_upload(note.as<note::LateUpload>());
   } else if (note.kind == NoteKind::kernel_input) {
     doubt = note.as<note::KernelInput>().doubt;
-    difference = delivery_.kernel_input(note.as<note::KernelInput>());
+    difference = delivery_.kernel_input(note.as<note::KernelInput>(), compare);
   } else if (!options_.ignore.concurrent_writes()) {
     const auto recorded = note.as<note::RegionCompared>();
     doubt = hiptape_process.program_threads > 1 ? note::Doubt::other_threads : recorded.doubt;

@@ -19,7 +19,7 @@ void Player::enqueue_callback(Tape& tape, const note::CallbackEnqueued& recorded
   tape.owed_callbacks[callback.stream] = {callback.device, lane->first, recorded.number};
   const std::scoped_lock lock(process.mutex);
   CallbackQueue& queue = process.callbacks[lane->first];
-  queue.enqueued.emplace(recorded.number, callback.call);
+  queue.enqueued.emplace(recorded.number, CallbackQueue::Entry{callback.call, &tape});
   if (!std::exchange(queue.has_thread, true)) std::thread([this, lane] { run_callbacks(*lane->second); }).detach();
   process.callbacks_changed[lane->first % process.callbacks_changed.size()].notify_all();
 }
@@ -43,27 +43,14 @@ void Player::awaiting(Caller& caller, int device) {
 void Player::await_own_callbacks(Tape& tape) {
   const auto is_pending = [&](const OwedCallback& owed) {
     const std::scoped_lock lock(process_->mutex);
-    const std::map<Word, HostCall>& enqueued = process_->callbacks[owed.lane].enqueued;
-    return !enqueued.empty() && enqueued.begin()->first <= owed.number;
+    auto& enqueued = process_->callbacks[owed.lane].enqueued;
+    return std::any_of(enqueued.begin(), enqueued.upper_bound(owed.number),
+                       [&](const auto& entry) { return entry.second.enqueuer == &tape; });
   };
   // The callback's own patience, with a recorded order that cannot come about, has to run out first.
   Patience patience(2 * process_->patience);
   while (!has_left_ && std::ranges::any_of(tape.awaited_callbacks, is_pending) && patience.pause()) continue;
   tape.awaited_callbacks.clear();
-}
-
-// The patches to come may hold the half-done work of a thread. Once that thread has got to its next call, or is
-// blocked, it has made those writes here too, and they can be told from a kernel's.
-void Player::await_pause(const note::Beside& recorded, NoteReader later_notes) {
-  const auto lane = process_->lanes_by_id.find(static_cast<LaneId>(recorded.lane));
-  if (lane == process_->lanes_by_id.end() || !later_notes.find(NoteKind::patch, 0)) return;
-  const bool was_in_call = recorded.position != position_of(index_at(recorded.position), Stage::done);
-  std::atomic<Nanoseconds>& limit = process_->patience_for_host;
-  for (Patience patience(limit); !was_in_call && lane->second->position() <= recorded.position;) {
-    if (patience.pause()) continue;
-    limit = std::max(limit / 2, 100 * kMicrosecond);  // A thread that waits for its callbacks will do so again.
-    return;
-  }
 }
 
 // The number of the next callback that ran on the lane.
@@ -97,7 +84,7 @@ void Player::run_callbacks(PlayingLane& lane) try {
     }
     const auto callback = *due();
     lock.unlock();
-    run_callback(*tape, lane, callback.second);
+    run_callback(*tape, lane, callback.second.call);
     lock.lock();
     queue.enqueued.erase(callback.first);
   }
@@ -116,12 +103,15 @@ void Player::run_callback(Tape& tape, PlayingLane& lane, const HostCall& call) {
   deliver(tape, entry.notes(), false);
   lane.in_callback = true;
   lane.reach(tape.taken.index, Stage::done);
+  lane.thread = tape.thread;
   call.run(status);
+  lane.thread = PlayingLane::kInHiptape;
   if (!has_left_ && lane.has_required_left()) {
     const Call exit{.api = api_at(ApiIndex::callback_return), .args = nullptr, .thread = &this_thread()};
     tape.kernel = nullptr;
     encode_inputs(exit, runtime_, tape, tape.actual);
     find_required(tape, attempt_of(tape, exit));
+    lane.reach(tape.taken.index, Stage::entered);
     deliver(tape, tape.taken.record().notes(), false);
     lane.reach(tape.taken.index, Stage::done);
   }

@@ -229,17 +229,21 @@ Delivery::Difference Delivery::late_upload(const note::LateUpload& recorded) {
       source.size(), place.address, recorded.fingerprint.exact, exact_digest(source));
 }
 
-Delivery::Difference Delivery::kernel_input(const note::KernelInput& recorded) {
+Delivery::Difference Delivery::kernel_input(const note::KernelInput& recorded, bool compare) {
   std::unique_lock lock(runtime_.mutex);
   PlayingRegion* region = find_region(recorded.region);
   if (region == nullptr) return std::nullopt;
   const Bytes memory = region->memory();
   const Rows input(recorded.is_watched != 0 ? region->watch() : memory);
+  if (!compare || recorded.doubt == note::Doubt::transfers) {
+    region->stop_comparing();
+    return std::nullopt;
+  }
   lock.unlock();
   if (has_fingerprint(input, recorded.fingerprint)) return std::nullopt;
   const Word digest = exact_digest(input);
   lock.lock();
-  if (region = find_region(recorded.region); region != nullptr) region->stop_watching();
+  if (region = find_region(recorded.region); region != nullptr) region->stop_comparing();
   return formatted(
       "the {} of host-visible memory at {:#x}, which the kernel can read: recorded digest {:016x}, actual {:016x}",
       size_text(memory.size()), address_of(memory.data()), recorded.fingerprint.exact, digest);

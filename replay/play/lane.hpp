@@ -55,6 +55,10 @@ class PlayingLane {
   std::atomic<bool> claimed = false;      // By a thread, as its own.
   std::atomic<bool> in_callback = false;  // The program's code is running for it.
   std::atomic<bool> is_waiting = false;   // For another lane.
+  // The thread that runs the program's own code for it just now, or one of these.
+  static constexpr pid_t kInHiptape = 0, kEnded = -1;
+  std::atomic<pid_t> thread = kInHiptape;
+  std::atomic<Nanoseconds> patience = kSecond / 2;  // How long others wait for that code.
 
   static constexpr Word kHorizon = 256;  // How far find_optional looks.
 

@@ -78,6 +78,10 @@ Player::Tape& Player::tape_of(ThreadState& thread) {
   return *tape;
 }
 
+Player::Tape::~Tape() {
+  if (own_lane != nullptr && !own_lane->info.is_callbacks) own_lane->thread = PlayingLane::kEnded;
+}
+
 void Player::Tape::named(const Kernel& named_kernel) {
   const bool is_variable =
       named_kernel.code_digest == 0 && named_kernel.code_size == 0 && named_kernel.arguments.empty();
@@ -107,6 +111,7 @@ void Player::call(Call& call) {
   // Under other rules than the recording's, the trace does not know the last error.
   if (runtime_.options.owns_last_error && call.api.is(trait::OwnsLastError)) return runtime_.call(call);
   Tape& tape = tape_of(*call.thread);
+  const Serving serving(tape);
   tape.kernel = nullptr;
   encode_inputs(call, runtime_, tape, tape.actual);
   if (call.api.is(trait::Query)) {
@@ -303,6 +308,7 @@ std::optional<Word> Player::take_stray_draw(Tape& tape) {
 Word Player::draw_random(Word value) try {
   if (has_left_) return value;
   Tape& tape = tape_of(this_thread());
+  const Serving serving(tape);
   std::optional<Word> recorded = take_reading(tape, ApiId::random_device, {});
   if (!recorded) recorded = take_stray_draw(tape);
   if (!recorded && !process_->fresh_draw_told.exchange(true)) {
@@ -315,6 +321,7 @@ Word Player::draw_random(Word value) try {
 
 Nanoseconds Player::read_clock(clockid_t clock, Nanoseconds reading) try {
   Tape& tape = tape_of(this_thread());
+  const Serving serving(tape);
   if (has_left_) return tape.clock.extra(clock, reading, process_->directory.session, std::nullopt);
   if (const std::optional<Word> value = take_reading(tape, ApiId::clock_gettime, {{to_word(clock)}})) {
     return tape.clock.recorded(clock, static_cast<Nanoseconds>(*value), reading);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <condition_variable>
 #include <deque>
 #include <unordered_set>
@@ -69,9 +71,11 @@ class Player final : public Device, public HostListener, private Observer {
 
   struct Tape : Attachment, NameListener {
     explicit Tape(Player& owner) : player(owner) {}
+    ~Tape() override;
     void named(const Kernel& kernel) override;
 
     Player& player;
+    const pid_t thread = gettid();
     PlayingLane* own_lane = nullptr;
     PlayingLane* lane = nullptr;  // Where its last call was found.
     Words actual;
@@ -91,8 +95,29 @@ class Player final : public Device, public HostListener, private Observer {
     std::vector<OwedCallback> awaited_callbacks;  // By the current call.
   };
 
+  // For its scope a thread is in hiptape, where sleeping does not mean that it has come to rest.
+  class Serving {
+   public:
+    explicit Serving(const Tape& tape) : tape_(tape) { publish(PlayingLane::kInHiptape); }
+    Serving(const Serving&) = delete;
+    Serving& operator=(const Serving&) = delete;
+    ~Serving() { publish(tape_.thread); }
+
+   private:
+    void publish(pid_t thread) const {
+      if (tape_.own_lane != nullptr) tape_.own_lane->thread.store(thread, std::memory_order_release);
+    }
+
+    const Tape& tape_;
+  };
+
   struct CallbackQueue {
-    std::map<Word, HostCall> enqueued;
+    struct Entry {
+      HostCall call;
+      const Tape* enqueuer;
+    };
+
+    std::map<Word, Entry> enqueued;  // Those of racing threads may run out of their numbers' order.
     bool has_thread = false;
   };
 
@@ -105,7 +130,6 @@ class Player final : public Device, public HostListener, private Observer {
     std::unordered_multimap<Word, PlayingLane*> lanes_by_thread;
     std::optional<Matcher> matcher;
     std::atomic<Nanoseconds> patience;
-    std::atomic<Nanoseconds> patience_for_host = 50 * kMillisecond;  // See await_pause.
     std::atomic<bool> fresh_draw_told = false;
 
     std::mutex mutex;  // For the rest.
@@ -163,9 +187,11 @@ class Player final : public Device, public HostListener, private Observer {
   void await_own_callbacks(Tape& tape);
   static std::optional<Word> next_callback(PlayingLane& lane);
   bool is_callback_running() const;
-  void await_pause(const note::Beside& recorded, NoteReader later_notes);
   void run_callbacks(PlayingLane& lane);
   void run_callback(Tape& tape, PlayingLane& lane, const HostCall& call);
+
+  // company.cpp.
+  void await_company(const note::Beside& first, NoteReader& later_notes);
 
   // endings.cpp: when the program and the trace part.
   [[noreturn]] void find_no_record(Tape& tape, const Attempt& attempt);

@@ -13,6 +13,7 @@ constexpr Address kLowestRandomised = 0x5500'0000'0000;
 Bytes PlayingRegion::watch() {
   expected_.assign(memory_.begin(), memory_.end());
   contradiction_.reset();
+  is_compared_ = true;
   return expected_;
 }
 
@@ -70,8 +71,9 @@ void PlayingRegion::write(std::size_t offset, MutableBytes recorded, note::Doubt
 }
 
 std::optional<PlayingRegion::Change> PlayingRegion::take_change(bool anywhere, const Translation& translation) {
+  if (!is_compared_) return std::nullopt;
   if (contradiction_ || !anywhere) return std::exchange(contradiction_, std::nullopt);
-  if (expected_.empty() || std::memcmp(memory_.data(), expected_.data(), expected_.size()) == 0) return std::nullopt;
+  if (std::memcmp(memory_.data(), expected_.data(), expected_.size()) == 0) return std::nullopt;
   std::vector<std::size_t> adopted;
   for (std::size_t i = 0; i < expected_.size(); ++i) {
     if (memory_[i] == expected_[i]) continue;

@@ -27,7 +27,8 @@ class PlayingRegion {
 
   // Starts from the bytes that are there now, and returns the copy of them.
   Bytes watch();
-  void stop_watching() { expected_.clear(); }
+  // Its bytes were not the recorded ones. The copy still tells which are the host's, but proves no change.
+  void stop_comparing() { is_compared_ = false; }
 
   void accept(Rows rows);  // These are a copy's, and what they hold now is no longer the host's to answer for.
   // It has to fit. If other threads were at work, the host's writes stay: the patch may have caught them half done.
@@ -42,6 +43,7 @@ class PlayingRegion {
 
   MutableBytes memory_;
   std::vector<std::byte> expected_;  // Empty unless it is watched.
+  bool is_compared_ = false;
   std::optional<Change> contradiction_;
 };
 

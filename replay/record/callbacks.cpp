@@ -156,14 +156,9 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   Word arguments[] = {run.number, to_word(stream), to_word(status)};
   const Call entry{.api = api_at(ApiIndex::callback), .args = arguments, .thread = &thread};
   lane.begin(entry, runtime_);
+  lane.join(process_->company, false);
   // Replay starts it no earlier than here: the program may count on its not having run yet.
-  const auto enqueuers_position = [&] { return arena_.lanes[run.enqueuer].position.load(std::memory_order_relaxed); };
-  const auto note_company = [&] {
-    if (options_.runs_kernels && !regions_.empty())
-      add_note(lane.notes(), note::Beside{run.enqueuer, enqueuers_position()});
-  };
-  lane.add_after({run.enqueuer, enqueuers_position()});
-  note_company();
+  lane.add_after({run.enqueuer, arena_.lanes[run.enqueuer].position.load(std::memory_order_relaxed)});
   lane.add_after(tracks_.last_callback_end);
   lane.add_after(tracks_.last_patch);
   if (status == Error::Success) tracks_.settle(run.finished_before, lane, runtime_.memory);
@@ -178,10 +173,10 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   const Call exit{.api = api_at(ApiIndex::callback_return), .args = nullptr, .thread = &thread};
   lane.begin(exit, runtime_);
   note_late_uploads(*run.lane, run.number);
-  note_company();
   tracks_.note_callback_writes(run.track, lane, runtime_.memory);
   tracks_.last_callback_end = *run.end = lane.mark(Stage::done);
   lane.end(exit);
+  lane.leave_company();
   --tracks_.unfinished_callbacks;
   callback.has_run = true;
   if (callback.runs_once) delete &callback;

@@ -37,6 +37,9 @@ RecordingLane::RecordingLane(Arena& arena, ProcessId process, Word thread_key, b
 }
 
 [[gnu::hot]] void RecordingLane::end(const Call& call) {
+  // Replay reads no notes of a failed call or of a reading.
+  if (seat_->has_news() && call.error() == Error::Success && !is_reading(call.api)) [[unlikely]]
+    seat_->exchange_news(words_, mark(Stage::done).position);
   // A text's address means nothing later; its note holds the text.
   words_[CallEnded::kResult] = call.api.returns == Returns::text ? 0 : call.result;
   words_[CallEnded::kFlags] = call.unmodelled ? Word{Record::kUnmodelled} : 0;

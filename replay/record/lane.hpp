@@ -7,16 +7,10 @@
 #include "replay/capture/rows.hpp"
 #include "replay/format/catalog.hpp"
 #include "replay/link/connection.hpp"
+#include "replay/record/company.hpp"
 #include "replay/record/frontier.hpp"
 
 namespace hiptape {
-
-// A point on a lane. Position 0 is before anything.
-struct Mark {
-  LaneId lane = 0;
-  Word position = 0;
-  bool operator==(const Mark&) const = default;
-};
 
 // The pieces that this process has sent.
 class SentPieces {
@@ -60,6 +54,11 @@ class RecordingLane final : public NameListener {
   // digest.
   void add_data(Rows rows, bool may_change = false);
 
+  // A thread's lane is in the company throughout, and a stream's while one of its callbacks runs.
+  void join(Company& company, bool is_thread) { seat_.emplace(company, id_, position_, is_thread); }
+  void leave_company() { seat_.reset(); }
+  Company::Seat& seat() { return *seat_; }
+
   void send(Topic topic, WordSpan words) { connection_.send(topic, words); }
 
  private:
@@ -77,6 +76,7 @@ class RecordingLane final : public NameListener {
   Word last_named_ = 0;
   std::unordered_set<Word> named_;
   std::vector<std::byte> gathered_;
+  std::optional<Company::Seat> seat_;
 };
 
 }  // namespace hiptape

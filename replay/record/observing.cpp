@@ -4,6 +4,13 @@
 #include "replay/record/recorder.hpp"
 
 namespace hiptape {
+namespace {
+
+AddressRange range_of(const Allocation& allocation) {
+  return {allocation.address, allocation.address + allocation.size};
+}
+
+}  // namespace
 
 // Null unless the call is being recorded.
 Recorder::Tape* Recorder::open_tape(const Caller& caller) {
@@ -16,6 +23,7 @@ void Recorder::allocated(Caller& caller, const Allocation& allocation) {
   // A device variable is placed by whichever call first needs it, so that is no part of the call.
   if (tape == nullptr || Reach::node_of(allocation) == Reach::kVariables) return;
   const Word name = allocation.is_host_visible() ? tape->lane->new_name() : 0;
+  vacancies_.note_releases(range_of(allocation), tape->lane->id(), tape->lane->notes());
   add_note(tape->lane->notes(), note::Allocated{allocation.address, allocation.size, to_word(allocation.kind), name});
   if (!allocation.is_host_visible()) return;
   regions_[allocation.serial] = std::make_shared<Region>(allocation, name);
@@ -28,6 +36,11 @@ void Recorder::releasing(Caller& caller, const Allocation& allocation) {
   if (allocation.is_variable) return;
   Tape* tape = open_tape(caller);
   if (tape != nullptr) add_note(tape->lane->notes(), note::Released{allocation.size, to_word(allocation.kind)});
+  // The mock, which runs no kernels, does not reuse addresses either.
+  if (tape != nullptr && options_.runs_kernels && hiptape_process.program_threads > 1 &&
+      allocation.kind != MemoryKind::registered) {
+    vacancies_.add(range_of(allocation), tape->lane->mark(Stage::issued));
+  }
   reach_.remove(allocation.serial);
   if (!allocation.is_host_visible()) return;
   const auto region = regions_.extract(allocation.serial);
@@ -175,10 +188,12 @@ void Recorder::expose(RecordingLane& lane, Reach::Node node, Region& region, boo
     const note::Fingerprint digests = fingerprint(
         Rows(kernel_runs ? region.take_copy() : region.memory()),
         [&](Word pointer) { return follow_pointer(node, pointer); }, region_hull_);
-    region.is_watched = region.is_idle() && kernel_runs;
+    region.is_compared = region.is_idle() && kernel_runs;
+    if (!region.is_idle()) doubt = note::Doubt::transfers;
     if (doubt == note::Doubt::none && !region.is_reproducible()) doubt = note::Doubt::uninitialised;
-    if (region.is_idle())
-      add_note(lane.notes(), note::KernelInput{region.name(), doubt, digests, to_word(region.is_watched)});
+    // Replay's copy needs the others' writes so far, and its digest those of threads that have ended.
+    if (kernel_runs || doubt == note::Doubt::none) lane.seat().note_others(lane.notes());
+    add_note(lane.notes(), note::KernelInput{region.name(), doubt, digests, to_word(kernel_runs)});
   }
   if (kernel_runs && region.local_copies > 0) region.doubt_copy();
 }

@@ -44,6 +44,7 @@ void Recorder::after_fork() {
   may_stay(std::exchange(process_, std::make_unique<Process>()).release());
   if (const auto tape = std::exchange(this_thread().tape, nullptr)) may_stay(attached<Tape>(tape).own_lane.release());
   tracks_ = {};
+  vacancies_ = {};
   callback_lanes_.clear();
 }
 
@@ -76,6 +77,7 @@ std::unique_ptr<RecordingLane> Recorder::open_lane(Word thread_key, bool is_call
   if (tape.lane == nullptr) {
     tape.own_lane = open_lane(hiptape_thread.key, false);
     tape.lane = tape.own_lane.get();
+    if (tape.lane != nullptr) tape.lane->join(process_->company, true);
   }
   // hiptape has been killed, or has said why it cannot write.
   if (tape.lane != nullptr && tape.lane->is_unheard()) stopped_ = true;

@@ -3,6 +3,7 @@
 #include "device/host.hpp"
 #include "replay/record/reach.hpp"
 #include "replay/record/tracks.hpp"
+#include "replay/record/vacancies.hpp"
 
 namespace hiptape {
 
@@ -60,6 +61,7 @@ class Recorder final : public Device, public HostListener, private Observer {
     std::once_flag announced;
     ProcessId id = 0;
     SentPieces pieces;
+    Company company;
   };
 
   // recorder.cpp: calls and clocks.
@@ -130,6 +132,7 @@ class Recorder final : public Device, public HostListener, private Observer {
   AddressRange region_hull_{UINT64_MAX, 0};
   Reach reach_;
   Tracks tracks_;
+  Vacancies vacancies_;
   std::vector<Word> packed_arguments_;
   std::unordered_map<const Stream*, std::shared_ptr<CallbackLane>> callback_lanes_;
 };

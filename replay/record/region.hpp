@@ -33,7 +33,7 @@ class Region {
   int local_copies = 0;   // Those of them that replay makes itself.
   // A patch may have undone those in replay, where they were made at once.
   bool was_patched_under_local_copy = false;
-  bool is_watched = false;  // Replay has had the digest of the last copy, and so keeps one too.
+  bool is_compared = false;  // Replay has had the digest of the last copy, and so can check the host's later writes.
 
  private:
   void note_window(RecordingLane& lane, std::size_t offset, Bytes now, bool all, const AddressMap& allocations,

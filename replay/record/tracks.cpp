@@ -68,8 +68,16 @@ void Tracks::add_kernel(const Stream& stream, const Issuer& issuer, const std::s
 TrackId Tracks::add_callback(const Stream& stream, const Issuer& issuer, std::shared_ptr<const Mark> end) {
   const auto [id, track] = track_of(stream);
   track.items.push_back({next_number(id, track, issuer), issuer, std::nullopt, std::move(end)});
-  while (!track.callbacks.empty() && track.callbacks.front().callback_end->position != 0) track.callbacks.pop_front();
-  track.callbacks.push_back(track.items.back());
+  while (!track.callbacks.empty() && track.callbacks.front().end->position != 0) track.callbacks.pop_front();
+  Callback callback{track.count, issuer, track.items.back().callback_end};
+  for (const Coverage::Racer& racer : track.issuers) {
+    if (!racer.issuer.is_under_way_elsewhere()) continue;
+    const auto first = std::ranges::lower_bound(track.callbacks, racer.first_item, {}, &Callback::number);
+    for (auto earlier = first; earlier != track.callbacks.end(); ++earlier) {
+      if (earlier->issuer == racer.issuer) callback.overtaken.push_back(earlier->end);
+    }
+  }
+  track.callbacks.push_back(std::move(callback));
   return id;
 }
 
@@ -94,14 +102,18 @@ Tracks::Awaited Tracks::awaited_callbacks(const Stream& stream) const {
   Frontier frontier;
   if (unfinished_callbacks > 0) cover(frontier, stream);
   for (const auto& [id, coverage] : frontier) {
-    // A stream's callbacks return in order, so the last before the point decides. A racer's may come first too.
+    // A stream's callbacks return in order, so the last before the point decides, or one that it has overtaken.
     const Track& track = tracks_.at(id);
-    const auto after = std::ranges::upper_bound(track.callbacks, coverage.count, {}, &Item::number);
-    if (after == track.callbacks.begin() || after[-1].callback_end->position != 0) continue;
-    awaited.ends.push_back(after[-1].callback_end);
-    if (id != streams_.at(&stream) || coverage.excepts(after[-1].issuer)) continue;
+    const auto after = std::ranges::upper_bound(track.callbacks, coverage.count, {}, &Callback::number);
+    if (after == track.callbacks.begin()) continue;
+    const Callback& last = after[-1];
+    const auto is_unfinished = [](const auto& end) { return end->position == 0; };
+    std::ranges::copy_if(last.overtaken, std::back_inserter(awaited.ends), is_unfinished);
+    if (!is_unfinished(last.end)) continue;
+    awaited.ends.push_back(last.end);
+    if (id != streams_.at(&stream) || coverage.excepts(last.issuer) || !last.overtaken.empty()) continue;
     awaited.has_own = true;
-    awaited.own_is_last = after[-1].number == track.count;
+    awaited.own_is_last = last.number == track.count;
   }
   return awaited;
 }
@@ -120,13 +132,12 @@ bool Tracks::is_targeted(const Rows& rows) const {
 void Tracks::note_changes(Region& region, RecordingLane& lane, Stage stage, const AddressMap& allocations) {
   lane.add_after(last_callback_end);
   const std::size_t size_before = lane.notes().size();
-  // Without a copy of its own, replay cannot tell what other threads have written.
-  const note::Doubt doubt_now = region.is_watched ? doubt() : note::Doubt::none;
+  const note::Doubt doubt_now = doubt();
   region.note_changes(lane, allocations, doubt_now);
   const bool has_changed = lane.notes().size() > size_before;
   if (has_changed) last_patch = lane.mark(stage);
   // Between launches it would cost a replay the region's size each time, to find what the wait will find too.
-  if (!region.is_watched || (!has_changed && stage != Stage::done)) return;
+  if (!region.is_compared || (!has_changed && stage != Stage::done)) return;
   add_note(lane.notes(), note::RegionCompared{region.name(), doubt_now});
 }
 

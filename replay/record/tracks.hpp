@@ -83,6 +83,13 @@ class Tracks {
     std::shared_ptr<const Mark> callback_end;
   };
 
+  struct Callback {
+    Word number;
+    Issuer issuer;
+    std::shared_ptr<const Mark> end;
+    std::vector<std::shared_ptr<const Mark>> overtaken = {};  // The ends of earlier ones that may run after it.
+  };
+
   // Launches that can reach one region: the numbers of the first and last that are not known to have finished.
   struct Launches {
     std::shared_ptr<Region> region;
@@ -111,7 +118,7 @@ class Tracks {
     std::vector<Coverage::Racer> issuers;  // Those that may be under way.
     std::deque<Item> items;
     std::map<Word, Launches> launches;  // By the region's name.
-    std::deque<Item> callbacks;         // Those among the items that may not have returned.
+    std::deque<Callback> callbacks;     // Those among the items that may not have returned.
     Frontier after;
     std::vector<Order> recent_orders;  // Not yet in `after`, since their calls may be under way.
     Mark last_settle;                  // Another lane that waits for this track needs what that one noted.

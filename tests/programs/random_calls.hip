@@ -229,6 +229,8 @@ class Workspace {
   void write(Buffer& buffer) {
     if (buffer.memory == Memory::device) return;
     await(buffer);
+    // Another thread's patch cannot be placed between two writes that no call parts.
+    if (style_.pool != nullptr) call([&] { return hipSetDevice(0); });
     Word value = random_();
     for (std::size_t i = 0; i < buffer.size; i += i < 512 ? 1 : 97) {
       buffer.data[i] = static_cast<unsigned char>(value = fold(value, i));

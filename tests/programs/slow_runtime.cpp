@@ -6,9 +6,12 @@
 
 #include <chrono>
 #include <cstdint>
+#include <map>
+#include <mutex>
 #include <random>
 #include <string_view>
 #include <thread>
+#include <vector>
 
 namespace {
 
@@ -20,6 +23,26 @@ void dawdle() {
   if (std::string_view(name) == "slow") return std::this_thread::sleep_for(std::chrono::milliseconds(100));
   thread_local std::minstd_rand random(std::random_device{}());
   if (random() % 4 == 0) std::this_thread::sleep_for(std::chrono::microseconds(random() % 200));
+}
+
+using Allocator = int (*)(Word*, Word, Word);
+using BlockKind = std::pair<Allocator, Word>;
+
+std::mutex blocks_mutex;
+std::map<Word, BlockKind> block_kinds;
+std::map<BlockKind, std::vector<Word>> free_blocks;
+
+int recycle(Allocator allocate, Word* block, Word size, Word flags) {
+  const std::scoped_lock lock(blocks_mutex);
+  std::vector<Word>& free = free_blocks[{allocate, size}];
+  if (free.empty()) {
+    const int result = allocate(block, size, flags);
+    if (result == 0) block_kinds[*block] = {allocate, size};
+    return result;
+  }
+  *block = free.back();
+  free.pop_back();
+  return 0;
 }
 
 }  // namespace
@@ -53,6 +76,26 @@ extern "C" [[gnu::visibility("default")]] int hipLaunchKernel(Word, Word, Word, 
   const Word salt = *reinterpret_cast<const unsigned*>(arguments[2]);
   return hipMemsetAsync(*arguments[0], salt & 0xff, 8, stream, 0, 0, 0, 0, 0, 0);
 }
+
+// Like a real runtime, it gives a freed block to the next that asks for one of its kind and size.
+#define RECYCLING(name)                                                                    \
+  extern "C" [[gnu::visibility("default")]] int name(Word* block, Word size, Word flags) { \
+    static const auto next = reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name)); \
+    return recycle(next, block, size, flags);                                              \
+  }
+
+RECYCLING(hipHostMalloc)
+RECYCLING(hipMalloc)
+RECYCLING(hipMallocManaged)
+
+extern "C" [[gnu::visibility("default")]] int hipFree(Word block) {
+  const int result = hipDeviceSynchronize(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+  const std::scoped_lock lock(blocks_mutex);
+  if (result == 0 && block != 0) free_blocks[block_kinds.at(block)].push_back(block);
+  return result;
+}
+
+extern "C" [[gnu::visibility("default")]] int hipHostFree(Word block) { return hipFree(block); }
 
 // The test programs are for HIP 5.
 extern "C" [[gnu::visibility("default")]] int hipRuntimeGetVersion(int* version) {
