@@ -5,7 +5,7 @@ namespace hiptape::test {
 namespace {
 
 // Every other seed goes through the hip back end, where the model only follows.
-Command back_end(int seed) { return seed % 2 == 0 ? Command{} : through_hip(); }
+Command back_end(int seed) { return seed % 2 == 0 ? Command{} : through_slow_hip(); }
 
 TEST(RandomCalls, ReplayToTheSameResultsAndAnyMutationIsCaught) {
   for (int seed = 0; seed < seed_count(8); ++seed) {
@@ -16,6 +16,13 @@ TEST(RandomCalls, ReplayToTheSameResultsAndAnyMutationIsCaught) {
     const Outcome mutated = replay(scratch("trace"), command + Command{std::to_string(seed + 1000)});
     EXPECT_EQ(mutated.status, 123) << mutated;
     EXPECT_THAT(mutated.err, testing::ContainsRegex("mutation: .*diverged"));
+  }
+}
+
+TEST(RandomCalls, ReplayWhenThreadsShareOnePinnedBlock) {
+  for (int seed = 0; seed < seed_count(4); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    EXPECT_EQ(expect_round_trip({program("random_calls"), std::to_string(seed), "pooled"}, back_end(seed)).status, 0);
   }
 }
 

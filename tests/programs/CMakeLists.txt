@@ -27,6 +27,7 @@ add_test_program(host_bugs OPTIONS -g)
 add_test_program(random_calls)
 add_test_program(reset_flag)
 add_test_program(ordering)
+add_test_program(pacing)
 
 add_test_program(saxpy SOURCE ${PROJECT_SOURCE_DIR}/examples/saxpy.hip TWIN OPTIONS -g)
 add_test_program(overheads SOURCE ${PROJECT_SOURCE_DIR}/benchmarks/overheads.hip TWIN)

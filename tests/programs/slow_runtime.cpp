@@ -1,6 +1,6 @@
 // A runtime for the hip back end that is slow to take calls in, so that threads overtake each other between the model
 // and it. A thread named "slow" always loses; others do at random. The stand-in for HIP 6 does the work.
-// Its kernels have an effect, which the recorder hears nothing of: that of `mix` in random_calls.hip.
+// It reuses addresses, and its kernels have an effect that the recorder hears nothing of: that of `mix`.
 #include <dlfcn.h>
 #include <pthread.h>
 
