@@ -17,7 +17,7 @@ std::vector<Profile> Contexts::start(Runtime& runtime) {
   for (int ordinal = 0; ordinal < count; ++ordinal) all.push_back(describe_device(driver_, ordinal));
   std::vector<Profile> visible;
   for (const int ordinal : visible_cuda_devices(all)) {
-    gpus_.push_back({ordinal});
+    gpus_.emplace_back(ordinal);
     visible.push_back(all[static_cast<std::size_t>(ordinal)]);
   }
   return visible;
@@ -26,12 +26,14 @@ std::vector<Profile> Contexts::start(Runtime& runtime) {
 void Contexts::enter(int device) {
   constinit static thread_local Context current = nullptr;
   VisibleGpu& gpu = gpus_[static_cast<std::size_t>(device)];
-  if (gpu.context == nullptr) {
-    if (const Result result = driver_.retain_context(&gpu.context, gpu.ordinal); result != Result::success) {
+  Context context = gpu.context;
+  if (context == nullptr) {
+    if (const Result result = driver_.retain_context(&context, gpu.ordinal); result != Result::success) {
       throw Failure("cannot use NVIDIA GPU {}: {}", gpu.ordinal, driver_.name_of(result));
     }
+    gpu.context = context;  // Threads that race here get the same one.
   }
-  if (std::exchange(current, gpu.context) != gpu.context) driver_.set_context(gpu.context);
+  if (std::exchange(current, context) != context) driver_.set_context(context);
 }
 
 Error Contexts::outcome(Result result) const {

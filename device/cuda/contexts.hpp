@@ -1,5 +1,9 @@
 #pragma once
 
+#include <atomic>
+#include <deque>
+#include <functional>
+
 #include "device/cuda/driver.hpp"
 #include "device/runtime/runtime.hpp"
 
@@ -16,30 +20,30 @@ class Contexts {
   int ordinal(int device) const { return gpus_[static_cast<std::size_t>(device)].ordinal; }  // The driver's number.
   bool is_in_use(int device) const { return gpus_[static_cast<std::size_t>(device)].context != nullptr; }
 
-  // Makes a driver call in the device's context, with the Runtime's lock held.
+  // Makes a driver call in the device's context, and releases the Runtime's lock meanwhile. Any driver call may wait
+  // for another thread's, that one for a callback, and the callback for that lock.
   template <class DriverCall>
-  Error locked(int device, DriverCall call) {
-    enter(device);
-    return outcome(call());
-  }
-
-  // The same for one that may wait for the GPU, and so for a callback, which may need that lock.
-  template <class DriverCall>
-  Error unlocked(int device, const DriverCall& call) {
-    enter(device);
+  Error call(int device, const DriverCall& driver_call) {
+    const std::vector<std::function<void()>> due = std::exchange(deferred_, {});
     runtime_->mutex.unlock();
     Result result{};
     {
       const std::unique_ptr<Mutex, void (*)(Mutex*)> relock(&runtime_->mutex, [](Mutex* m) { m->lock(); });
-      result = call();
+      enter(device);
+      for (const auto& deferred : due) deferred();
+      result = driver_call();
     }
     return outcome(result);
   }
 
+  // For where the lock cannot be released, as in a destructor: it is made along with the next call.
+  void defer(std::function<void()> driver_call) { deferred_.push_back(std::move(driver_call)); }
+
  private:
   struct VisibleGpu {
+    explicit VisibleGpu(int number) : ordinal(number) {}
     int ordinal;
-    Context context = nullptr;  // Its primary one, from its first use.
+    std::atomic<Context> context = nullptr;  // Its primary one, from its first use.
   };
 
   void enter(int device);
@@ -47,7 +51,8 @@ class Contexts {
 
   const Driver& driver_;
   Runtime* runtime_ = nullptr;
-  std::vector<VisibleGpu> gpus_;
+  std::deque<VisibleGpu> gpus_;
+  std::vector<std::function<void()>> deferred_;  // Guarded by the Runtime's lock.
 };
 
 }  // namespace hiptape::cuda

@@ -25,10 +25,11 @@ constexpr int kRegistersAttribute = 4;
 // A driver object that goes with the last user of the stream or event.
 template <class Handle>
 struct Owned : Attachment {
-  explicit Owned(Result (*destroyer)(Handle)) : destroy(destroyer) {}
+  Owned(Contexts& owner, Result (*destroyer)(Handle)) : contexts(owner), destroy(destroyer) {}
   ~Owned() override {
-    if (handle != nullptr) destroy(handle);
+    if (handle != nullptr) contexts.defer([destroyer = destroy, doomed = handle] { destroyer(doomed); });
   }
+  Contexts& contexts;
   Handle handle = nullptr;
   Result (*destroy)(Handle);
 };
@@ -65,7 +66,7 @@ class CudaEngine final : public Engine {
   }
 
   Error allocate(Allocation& allocation) override {
-    return contexts_.unlocked(allocation.device, [&] {
+    return contexts_.call(allocation.device, [&] {
       Address& address = allocation.address;
       if (allocation.reservation) {
         return driver_.reserve_addresses(&address, allocation.size, allocation.reservation->alignment, 0, 0);
@@ -85,7 +86,7 @@ class CudaEngine final : public Engine {
 
   Error release(Allocation& allocation) override {
     if (allocation.is_variable) return Error::Success;
-    return contexts_.unlocked(allocation.device, [&] {
+    return contexts_.call(allocation.device, [&] {
       if (allocation.kind == MemoryKind::pinned) return driver_.free_pinned(pointer_to(allocation.address));
       if (allocation.kind == MemoryKind::registered) return driver_.unregister_host(pointer_to(allocation.address));
       if (allocation.reservation) return driver_.free_addresses(allocation.address, allocation.size);
@@ -96,65 +97,64 @@ class CudaEngine final : public Engine {
   // Every pool draws on the driver's default one for its device.
   Error allocate_in_order(Stream& stream, Allocation& allocation) override {
     if (stream.device != allocation.device) return allocate(allocation);
-    return contexts_.unlocked(stream.device, [&] {
+    return contexts_.call(stream.device, [&] {
       return driver_.allocate_in_order(&allocation.address, allocation.size, handle_of(stream));
     });
   }
 
   Error release_in_order(Stream& stream, Allocation& allocation) override {
-    return contexts_.unlocked(stream.device,
-                              [&] { return driver_.free_in_order(allocation.address, handle_of(stream)); });
+    return contexts_.call(stream.device, [&] { return driver_.free_in_order(allocation.address, handle_of(stream)); });
   }
 
   std::uint64_t granularity() override {
     std::size_t size = kPageSize;
     const MemoryProperties properties = memory_on(contexts_.ordinal(0));
-    contexts_.locked(0, [&] { return driver_.granularity(&size, &properties, 0); });
+    contexts_.call(0, [&] { return driver_.granularity(&size, &properties, 0); });
     return size;
   }
 
   Error create(PhysicalMemory& memory) override {
     memory.native = std::make_shared<CudaMemory>();
     const MemoryProperties properties = memory_on(contexts_.ordinal(memory.device));
-    return contexts_.unlocked(memory.device,
-                              [&] { return driver_.create_memory(&handle_of(memory), memory.size, &properties, 0); });
+    return contexts_.call(memory.device,
+                          [&] { return driver_.create_memory(&handle_of(memory), memory.size, &properties, 0); });
   }
 
   Error release(PhysicalMemory& memory) override {
-    return contexts_.unlocked(memory.device, [&] { return driver_.release_memory(handle_of(memory)); });
+    return contexts_.call(memory.device, [&] { return driver_.release_memory(handle_of(memory)); });
   }
 
   Error map(PhysicalMemory& memory, Address address, std::uint64_t size) override {
-    return contexts_.locked(memory.device, [&] { return driver_.map(address, size, 0, handle_of(memory), 0); });
+    return contexts_.call(memory.device, [&] { return driver_.map(address, size, 0, handle_of(memory), 0); });
   }
 
   Error unmap(PhysicalMemory& memory, Address address, std::uint64_t size) override {
-    return contexts_.locked(memory.device, [&] { return driver_.unmap(address, size); });
+    return contexts_.call(memory.device, [&] { return driver_.unmap(address, size); });
   }
 
   Error set_access(Address address, std::uint64_t size, const AccessDescription& access) override {
     const AccessDescription own{{MemoryLocation::kDevice, contexts_.ordinal(access.location.id)}, access.flags};
-    return contexts_.locked(access.location.id, [&] { return driver_.set_access(address, size, &own, 1); });
+    return contexts_.call(access.location.id, [&] { return driver_.set_access(address, size, &own, 1); });
   }
 
   Error memory_info(int device, MemoryInfo& info) override {
-    return contexts_.locked(device, [&] { return driver_.memory_info(&info.free, &info.total); });
+    return contexts_.call(device, [&] { return driver_.memory_info(&info.free, &info.total); });
   }
 
   Error place_variable(Allocation& allocation, std::string_view name, Bytes) override {
-    return contexts_.unlocked(allocation.device, [&] {
+    return contexts_.call(allocation.device, [&] {
       allocation.address = twins_.variable(allocation.device, name, allocation.size);
       return Result::success;
     });
   }
 
   Error open(Stream& stream) override {
-    auto native = std::make_shared<CudaStream>(driver_.destroy_stream);
+    auto native = std::make_shared<CudaStream>(contexts_, driver_.destroy_stream);
     stream.native = native;
     if (stream.is_default) return Error::Success;
-    return contexts_.locked(stream.device, [&] {
+    const auto all = static_cast<unsigned>(runtime_->gpu(stream.device).profile.multiProcessorCount);
+    return contexts_.call(stream.device, [&] {
       GreenContext green = nullptr;
-      const auto all = static_cast<unsigned>(runtime_->gpu(stream.device).profile.multiProcessorCount);
       const Result result = partitions_.grant(contexts_.ordinal(stream.device), all, stream.cu_mask, green);
       if (result != Result::success) return result;
       native->is_green = green != nullptr;
@@ -164,18 +164,18 @@ class CudaEngine final : public Engine {
   }
 
   Error open(Event& event) override {
-    auto native = std::make_shared<Owned<EventHandle>>(driver_.destroy_event);
+    auto native = std::make_shared<Owned<EventHandle>>(contexts_, driver_.destroy_event);
     event.native = native;
     const unsigned flags = event.flags & (Event::kBlockingSync | Event::kDisableTiming);  // As CUDA's.
-    return contexts_.locked(event.device, [&] { return driver_.create_event(&native->handle, flags); });
+    return contexts_.call(event.device, [&] { return driver_.create_event(&native->handle, flags); });
   }
 
   Error enqueue(Caller&, Stream& stream, const Copy& copy) override {
-    return contexts_.unlocked(stream.device, [&] { return issue(driver_, handle_of(stream), copy); });
+    return contexts_.call(stream.device, [&] { return issue(driver_, handle_of(stream), copy); });
   }
 
   Error enqueue(Caller&, Stream& stream, const Fill& fill) override {
-    return contexts_.unlocked(stream.device, [&] { return issue(driver_, handle_of(stream), fill); });
+    return contexts_.call(stream.device, [&] { return issue(driver_, handle_of(stream), fill); });
   }
 
   Error enqueue(Caller&, Stream& stream, const Launch& launch) override {
@@ -196,7 +196,7 @@ class CudaEngine final : public Engine {
       return launcher(function, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x, launch.block.y,
                       launch.block.z, shared, handle_of(stream), params, extra...);
     };
-    return contexts_.unlocked(stream.device, [&] {
+    return contexts_.call(stream.device, [&] {
       return launch.cooperative ? start(driver_.launch_cooperative) : start(driver_.launch, nullptr);
     });
   }
@@ -204,14 +204,14 @@ class CudaEngine final : public Engine {
   Error enqueue(Caller&, Stream& stream, const HostCall& call) override {
     const auto run = [](void* owned) { std::unique_ptr<HostCall>(static_cast<HostCall*>(owned))->run(); };
     auto owned = std::make_unique<HostCall>(call);
-    HIPTAPE_TRY(contexts_.unlocked(stream.device,
-                                   [&] { return driver_.launch_host_function(handle_of(stream), run, owned.get()); }));
+    HIPTAPE_TRY(contexts_.call(stream.device,
+                               [&] { return driver_.launch_host_function(handle_of(stream), run, owned.get()); }));
     std::ignore = owned.release();
     return Error::Success;
   }
 
   Error enqueue(Caller&, Stream& stream, const ValueWrite& write) override {
-    return contexts_.unlocked(stream.device, [&] {
+    return contexts_.call(stream.device, [&] {
       if (write.size == sizeof(Word)) return driver_.write_64(handle_of(stream), write.to.address, write.value, 0);
       return driver_.write_32(handle_of(stream), write.to.address, static_cast<std::uint32_t>(write.value), 0);
     });
@@ -224,19 +224,18 @@ class CudaEngine final : public Engine {
       return caller.unmodelled();
     }
     const Word value = wait.comparison == Comparison::any_bit_clear ? wait.value | ~wait.mask : wait.value & wait.mask;
-    return contexts_.unlocked(stream.device, [&] {
+    return contexts_.call(stream.device, [&] {
       if (is_wide) return driver_.wait_64(handle_of(stream), wait.at.address, value, wait.comparison);
       return driver_.wait_32(handle_of(stream), wait.at.address, static_cast<std::uint32_t>(value), wait.comparison);
     });
   }
 
   Error record(Event& event, Stream& stream) override {
-    return contexts_.unlocked(stream.device, [&] { return driver_.record_event(handle_of(event), handle_of(stream)); });
+    return contexts_.call(stream.device, [&] { return driver_.record_event(handle_of(event), handle_of(stream)); });
   }
 
   Error order_after(Stream& stream, Event& event) override {
-    return contexts_.unlocked(stream.device,
-                              [&] { return driver_.wait_event(handle_of(stream), handle_of(event), 0); });
+    return contexts_.call(stream.device, [&] { return driver_.wait_event(handle_of(stream), handle_of(event), 0); });
   }
 
   Error order_after(Stream& later, Stream& earlier) override {
@@ -249,45 +248,31 @@ class CudaEngine final : public Engine {
     return order_after(later, marker);
   }
 
-  Error wait(Caller&, Stream& stream) override {
-    return contexts_.unlocked(stream.device, [this, queue = handle_of(stream), kept = stream.native] {
-      return driver_.synchronize_stream(queue);
-    });
-  }
-
-  Error wait(Caller&, Event& event) override {
-    return contexts_.unlocked(event.device, [this, marker = handle_of(event), kept = event.native] {
-      return driver_.synchronize_event(marker);
-    });
-  }
+  Error wait(Caller&, Stream& stream) override { return call_on(stream, driver_.synchronize_stream); }
+  Error wait(Caller&, Event& event) override { return call_on(event, driver_.synchronize_event); }
 
   // The primary context's wait covers its green contexts too.
-  Error wait(Caller&, int device) override { return contexts_.unlocked(device, driver_.synchronize_context); }
+  Error wait(Caller&, int device) override { return contexts_.call(device, driver_.synchronize_context); }
 
   // A fault that the program never waited for is not its concern any more.
   void finish(Caller&, int device) override {
     if (!contexts_.is_in_use(device)) return;
-    contexts_.unlocked(device, [&] { return driver_.synchronize_context(), Result::success; });
+    contexts_.call(device, [&] { return driver_.synchronize_context(), Result::success; });
   }
 
-  Error query(Stream& stream) override {
-    return contexts_.locked(stream.device, [&] { return driver_.query_stream(handle_of(stream)); });
-  }
-
-  Error query(Event& event) override {
-    return contexts_.locked(event.device, [&] { return driver_.query_event(handle_of(event)); });
-  }
+  Error query(Stream& stream) override { return call_on(stream, driver_.query_stream); }
+  Error query(Event& event) override { return call_on(event, driver_.query_event); }
 
   Error elapsed(Event& start, Event& stop, float& milliseconds) override {
-    return contexts_.locked(start.device,
-                            [&] { return driver_.elapsed_time(&milliseconds, handle_of(start), handle_of(stop)); });
+    return contexts_.call(start.device,
+                          [&] { return driver_.elapsed_time(&milliseconds, handle_of(start), handle_of(stop)); });
   }
 
   Error describe(Function& function, int device, FunctionAttributes& attributes) override {
     FunctionHandle twin = twin_of(function, device);
     const auto read = [&](int attribute) {
       int value = 0;
-      driver_.function_attribute(&value, attribute, twin);
+      contexts_.call(device, [&] { return driver_.function_attribute(&value, attribute, twin); });
       return value;
     };
     attributes.maxThreadsPerBlock = std::min(attributes.maxThreadsPerBlock, read(kMaxThreadsAttribute));
@@ -299,18 +284,25 @@ class CudaEngine final : public Engine {
 
   Error occupancy(Function& function, int device, int block_size, std::uint64_t shared_bytes, int& blocks) override {
     FunctionHandle twin = twin_of(function, device);
-    return contexts_.locked(device, [&] { return driver_.occupancy(&blocks, twin, block_size, shared_bytes); });
+    return contexts_.call(device, [&] { return driver_.occupancy(&blocks, twin, block_size, shared_bytes); });
   }
 
  private:
+  // Another thread may destroy the stream or event meanwhile.
+  template <class Scope, class Handle>
+  Error call_on(const Scope& scope, Result (*function)(Handle)) {
+    return contexts_.call(scope.device,
+                          [function, handle = handle_of(scope), kept = scope.native] { return function(handle); });
+  }
+
   FunctionHandle twin_of(Function& function, int device) {
     if (!function.native) function.native = std::make_shared<CudaFunction>();
     FunctionHandle& twin = attached<CudaFunction>(function.native).by_device[device];
     if (twin != nullptr) return twin;
     const std::uint64_t shared_limit = runtime_->gpu(device).profile.sharedMemPerBlock;
     FunctionHandle found = nullptr;
-    contexts_.unlocked(
-        device, [&] { return found = twins_.function(device, *function.kernel, shared_limit), Result::success; });
+    contexts_.call(device,
+                   [&] { return found = twins_.function(device, *function.kernel, shared_limit), Result::success; });
     return twin = found;
   }
 

@@ -15,6 +15,7 @@ Result Partitions::grant(int ordinal, unsigned all, std::vector<std::uint32_t>& 
   unsigned asked = 0;
   for (const std::uint32_t word : mask) asked += static_cast<unsigned>(std::popcount(word));
   if (asked == 0 || asked == all) return Result::success;
+  const std::scoped_lock lock(mutex_);
   Partition& partition = partitions_[{ordinal, asked}];
   if (partition.multiprocessors == 0) {
     if (const Result result = make(ordinal, asked, partition); result != Result::success) return result;

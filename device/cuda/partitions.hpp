@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <mutex>
 #include <vector>
 
 #include "device/cuda/driver.hpp"
@@ -25,6 +26,7 @@ class Partitions {
   Result make(int ordinal, unsigned asked, Partition& partition) const;
 
   const Driver& driver_;
+  std::mutex mutex_;
   std::map<std::pair<int, unsigned>, Partition> partitions_;  // By ordinal and number asked for.
 };
 

@@ -25,7 +25,7 @@ struct MemoryInfo {
 // Does the work that the Runtime has checked. HIP's rules are all in the Runtime, so an engine sees only valid
 // requests. The defaults do nothing and succeed, which is all that a model needs when it follows another runtime.
 //
-// Every call is made with the Runtime's lock held. Those that take a Caller may release it while they wait.
+// Every call is made with the Runtime's lock held. An engine may release it while it waits, or calls a driver.
 class Engine {
  public:
   Engine() = default;

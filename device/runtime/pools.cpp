@@ -109,9 +109,9 @@ Error release_if_unused(Caller& caller, PhysicalMemory& memory) {
 Error unmap(Caller& caller, Reservation& reservation, Reservation::Mappings::iterator mapping) {
   const auto entry = reservation.mappings.extract(mapping);
   PhysicalMemory& memory = *entry.mapped().memory;
+  const Error error = caller.engine().unmap(memory, entry.key(), entry.mapped().size);
   --memory.mappings;
-  HIPTAPE_TRY(caller.engine().unmap(memory, entry.key(), entry.mapped().size));
-  return release_if_unused(caller, memory);
+  return error == Error::Success ? release_if_unused(caller, memory) : error;
 }
 
 void reset_pools(Caller& caller, int device) {

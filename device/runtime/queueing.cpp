@@ -31,8 +31,9 @@ Error wait_on_engine(Caller& caller, Scope& scope, Doom doom) {
 
 template <class Scope>
 Error query_engine(Caller& caller, Scope& scope) {
+  const Doom doom = scope.doom;
   const Error answer = caller.engine().query(scope);
-  return scope.doom && answer == Error::Success ? poll_doom(caller, scope.doom) : answer;
+  return doom && answer == Error::Success ? poll_doom(caller, doom) : answer;
 }
 
 template <class Scope>

@@ -1,4 +1,4 @@
-// Which wait brings which download, from tests/programs/ordering.hip.
+// Which wait brings which download or callback, from tests/programs/ordering.hip.
 #include "tests/support/run.hpp"
 
 namespace hiptape::test {
@@ -25,6 +25,13 @@ TEST(WaitForAValue, CoversWhatCameBeforeALaterWrite) {
     expect_download({scenario}, {});
     expect_download({scenario}, through_hip());
   }
+}
+
+TEST(CudaDriverCall, MayWaitForACallbackThatIsBeingRecorded) {
+  const Outcome recorded = execute({"timeout", "60", "env", "LD_LIBRARY_PATH=" + program("patient_driver"),
+                                    build_path("bin/hiptape"), "record", "-o", scratch("trace"), "--backend", "cuda",
+                                    "--", program("ordering"), "calls_behind_callbacks"});
+  EXPECT_EQ(recorded.out, "7\n") << recorded;
 }
 
 }  // namespace

@@ -51,6 +51,11 @@ add_library(slow_runtime MODULE slow_runtime.cpp)
 target_compile_options(slow_runtime PRIVATE -fno-sanitize=all)  # It has one type for all functions.
 target_link_libraries(slow_runtime PRIVATE -Wl,--no-as-needed hiptape-hip6)
 set_target_properties(slow_runtime PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROGRAMS})
+add_library(patient_driver MODULE patient_driver.cpp)
+target_include_directories(patient_driver PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_options(patient_driver PRIVATE -fno-sanitize=all)  # Its resolvers run while it is being loaded.
+set_target_properties(patient_driver PROPERTIES
+                      OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY ${PROGRAMS}/patient_driver)
 add_test_program(graphs TWIN)
 add_test_program(scaling SOURCE ${PROJECT_SOURCE_DIR}/benchmarks/scaling.hip)
 

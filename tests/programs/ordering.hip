@@ -1,4 +1,4 @@
-// Ways for a download to come before a wait, or only to seem to. Each scenario prints the downloaded 7.
+// Ways for a download or a callback to come before a wait, or only to seem to. Each scenario prints 7.
 #include <pthread.h>
 
 #include <atomic>
@@ -141,11 +141,34 @@ void value_reset_by_the_host() {
   downloads[1].print();
 }
 
+// For patient_driver, where the call after each callback waits for it.
+void calls_behind_callbacks() {
+  int count = 0;
+  const auto behind_a_callback = [&](const auto& call) {
+    const auto count_it = [](hipStream_t, hipError_t, void* counter) { ++*static_cast<int*>(counter); };
+    CHECK(hipStreamAddCallback(nullptr, count_it, &count, 0));
+    CHECK(call());
+  };
+  hipStream_t stream = nullptr;
+  hipEvent_t event = nullptr;
+  std::size_t bytes = 0;
+  behind_a_callback([&] { return hipStreamCreate(&stream); });
+  behind_a_callback([&] { return hipEventCreate(&event); });
+  behind_a_callback([&] { return hipEventRecord(event, stream); });
+  behind_a_callback([&] { return hipEventQuery(event); });
+  behind_a_callback([&] { return hipStreamQuery(stream); });
+  behind_a_callback([&] { return hipMemGetInfo(&bytes, &bytes); });
+  behind_a_callback([&] { return hipEventDestroy(event); });
+  CHECK(hipStreamDestroy(stream));
+  CHECK(hipDeviceSynchronize());
+  std::printf("%d\n", count);
+}
+
 }  // namespace
 
 int main(int count, char** words) {
-  return run_scenario(
-      count, words,
-      {SCENARIO(overtaken_download), SCENARIO(overtaken_order), SCENARIO(overtaken_record),
-       SCENARIO(event_before_the_write), SCENARIO(wait_before_the_write), SCENARIO(value_reset_by_the_host)});
+  return run_scenario(count, words,
+                      {SCENARIO(overtaken_download), SCENARIO(overtaken_order), SCENARIO(overtaken_record),
+                       SCENARIO(event_before_the_write), SCENARIO(wait_before_the_write),
+                       SCENARIO(value_reset_by_the_host), SCENARIO(calls_behind_callbacks)});
 }
