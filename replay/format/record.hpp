@@ -43,6 +43,8 @@ enum class NoteKind : std::uint8_t {
   // Data.
   bytes = 32,
   pieces = 33,  // Digests of pieces that are stored apart.
+  // More results.
+  vacated = 34,  // Like `beside`, for the release of an address that the call allocates.
 };
 
 constexpr bool is_input(NoteKind kind) { return kind < NoteKind::output; }
@@ -130,6 +132,11 @@ struct After {
 
 struct Beside {
   static constexpr NoteKind kKind = NoteKind::beside;
+  Word lane, position;
+};
+
+struct Vacated {
+  static constexpr NoteKind kKind = NoteKind::vacated;
   Word lane, position;
 };
 

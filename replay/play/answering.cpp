@@ -1,5 +1,4 @@
 // Giving the program what its record holds.
-#include "replay/play/patience.hpp"
 #include "replay/play/player.hpp"
 
 namespace hiptape {
@@ -42,12 +41,13 @@ void Player::answer(Tape& tape, Call& call) {
   if (!tape.awaited_callbacks.empty()) await_own_callbacks(tape);
   runtime_.note_result(call);
   taken.lane->reach(taken.index, Stage::done);
+  if (record.size() > tape.actual.size()) follow_patches(tape);
 }
 
 void Player::follow(Tape& tape, Call& call) {
   const Record record = tape.taken.record();
   const bool has_notes = record.size() > tape.actual.size();
-  if (has_notes && call.api.has_outputs && hiptape_process.program_threads > 1) await_addresses(record);
+  if (has_notes && call.api.has_outputs && hiptape_process.program_threads > 1) await_addresses(tape);
 
   const Word result = call.result;
   call.following = tape.following = true;
@@ -135,20 +135,19 @@ const char* Player::lasting_text(Bytes text) {
 }
 
 // In the recording other threads had used this address and freed it by now.
-void Player::await_addresses(const Record& record) {
+void Player::await_addresses(Tape& tape) {
+  const Record record = tape.taken.record();
   const std::optional<Note> note = record.notes().find(NoteKind::allocated, 0);
   if (!note) return;
   NoteReader notes = record.notes();
-  for (auto before = notes.next(); before && before->kind != NoteKind::allocated; before = notes.next()) {
-    if (before->kind == NoteKind::beside) await_company(before->as<note::Beside>(), notes);
-  }
+  if (const std::optional<Note> vacated = notes.find(NoteKind::vacated, 0)) await_company(tape, *vacated, notes);
   const auto wanted = note->as<note::Allocated>();
   const auto is_taken = [&] {
     const std::scoped_lock lock(runtime_.mutex);
     return runtime_.memory.overlaps(wanted.address, wanted.size);
   };
   for (Patience patience(process_->patience); is_taken();) {
-    if (!patience.pause()) return lose_patience();
+    if (!patience.pause()) return lose_patience(process_->patience);
   }
 }
 
@@ -171,11 +170,8 @@ void Player::await(Tape& tape, const note::After& mark) {
     patience.renew();
   }
   if (own != nullptr) own->is_waiting = false;
-  if (tape.has_given_up) lose_patience();
+  if (tape.has_given_up) lose_patience(process_->patience);
 }
-
-// A program that rules out the recorded order once tends to do so again, and should not cost a long wait each time.
-void Player::lose_patience() { process_->patience = std::max(process_->patience / 2, 10 * kMillisecond); }
 
 void Player::deliver_passed_over(Tape& tape) {
   for (std::size_t place = 0; place < tape.passed_over.size();) {
@@ -191,7 +187,8 @@ void Player::deliver(Tape& tape, NoteReader notes, bool of_own_call) {
   while (const std::optional<Note> note = notes.next()) {
     switch (note->kind) {
       case NoteKind::after: await(tape, note->as<note::After>()); break;
-      case NoteKind::beside: await_company(note->as<note::Beside>(), notes); break;
+      case NoteKind::beside: await_company(tape, *note, notes); break;
+      case NoteKind::finished: return;
       case NoteKind::download: delivery_.download(note->as<note::Download>(), data()); break;
       case NoteKind::patch: delivery_.patch(note->as<note::Patch>(), data()); break;
       case NoteKind::kernel_input:
@@ -232,7 +229,6 @@ Delivery::Difference Player::pair_with_activity(Tape& tape, const Note& note, st
       enqueue_callback(tape, note.as<note::CallbackEnqueued>(), activity.callbacks[activity.callbacks_used++]);
       return std::nullopt;
     case NoteKind::settled: tape.taken.lane->reach(tape.taken.index, Stage::issued); return std::nullopt;
-    case NoteKind::finished: tape.taken.lane->reach(tape.taken.index, Stage::done); return std::nullopt;
     default: return std::nullopt;
   }
 }
@@ -243,14 +239,18 @@ void Player::compare_memory(Tape& tape, const Note& note, bool of_own_call) {
   if (!compare && note.kind != NoteKind::kernel_input) return;
   Delivery::Difference difference;
   note::Doubt doubt = note::Doubt::none;
+  // A thread that had ended in the recording may still be writing.
+  const auto doubt_now = [](note::Doubt recorded) {
+    return hiptape_process.program_threads > 1 ? note::Doubt::other_threads : recorded;
+  };
   if (note.kind == NoteKind::late_upload) {
     difference = delivery_.late_upload(note.as<note::LateUpload>());
   } else if (note.kind == NoteKind::kernel_input) {
-    doubt = note.as<note::KernelInput>().doubt;
+    doubt = doubt_now(note.as<note::KernelInput>().doubt);
     difference = delivery_.kernel_input(note.as<note::KernelInput>(), compare);
   } else if (!options_.ignore.concurrent_writes()) {
     const auto recorded = note.as<note::RegionCompared>();
-    doubt = hiptape_process.program_threads > 1 ? note::Doubt::other_threads : recorded.doubt;
+    doubt = doubt_now(recorded.doubt);
     difference = delivery_.concurrent_write(recorded.region, of_own_call && doubt == note::Doubt::none);
     // A poll that the program skips has no one place among the host's writes.
     if (!of_own_call && doubt == note::Doubt::none) return;

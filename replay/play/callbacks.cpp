@@ -1,5 +1,4 @@
 // Replaying callbacks. Each callback lane gets a thread while the program has callbacks waiting on it.
-#include "replay/play/patience.hpp"
 #include "replay/play/player.hpp"
 
 namespace hiptape {
@@ -19,7 +18,7 @@ void Player::enqueue_callback(Tape& tape, const note::CallbackEnqueued& recorded
   tape.owed_callbacks[callback.stream] = {callback.device, lane->first, recorded.number};
   const std::scoped_lock lock(process.mutex);
   CallbackQueue& queue = process.callbacks[lane->first];
-  queue.enqueued.emplace(recorded.number, CallbackQueue::Entry{callback.call, &tape});
+  queue.enqueued.emplace(recorded.number, CallbackQueue::Entry{callback.call, &tape.runner});
   if (!std::exchange(queue.has_thread, true)) std::thread([this, lane] { run_callbacks(*lane->second); }).detach();
   process.callbacks_changed[lane->first % process.callbacks_changed.size()].notify_all();
 }
@@ -45,7 +44,7 @@ void Player::await_own_callbacks(Tape& tape) {
     const std::scoped_lock lock(process_->mutex);
     auto& enqueued = process_->callbacks[owed.lane].enqueued;
     return std::any_of(enqueued.begin(), enqueued.upper_bound(owed.number),
-                       [&](const auto& entry) { return entry.second.enqueuer == &tape; });
+                       [&](const auto& entry) { return entry.second.enqueuer == &tape.runner; });
   };
   // The callback's own patience, with a recorded order that cannot come about, has to run out first.
   Patience patience(2 * process_->patience);
@@ -103,9 +102,10 @@ void Player::run_callback(Tape& tape, PlayingLane& lane, const HostCall& call) {
   deliver(tape, entry.notes(), false);
   lane.in_callback = true;
   lane.reach(tape.taken.index, Stage::done);
-  lane.thread = tape.thread;
-  call.run(status);
-  lane.thread = PlayingLane::kInHiptape;
+  {
+    const Runner::Stay stay(tape.runner, Runner::Place::program, Runner::Place::hiptape);
+    call.run(status);
+  }
   if (!has_left_ && lane.has_required_left()) {
     const Call exit{.api = api_at(ApiIndex::callback_return), .args = nullptr, .thread = &this_thread()};
     tape.kernel = nullptr;
@@ -139,7 +139,7 @@ void Player::finish_callbacks() {
   };
   for (Patience patience(process.patience); any_left();) {
     if (patience.pause()) continue;
-    if (!is_callback_running()) return lose_patience();
+    if (!is_callback_running()) return lose_patience(process.patience);
     patience.renew();
   }
 }

@@ -1,60 +1,76 @@
 // Waiting for other threads' own code: for their writes to host-visible memory, and for the addresses that they free.
-#include <fcntl.h>
-
-#include "replay/play/patience.hpp"
 #include "replay/play/player.hpp"
 
 namespace hiptape {
 namespace {
 
-struct Awaited {
-  PlayingLane* lane;
-  Word position;
-};
+constexpr Nanoseconds kLongestAllowance = 500 * kMillisecond;
 
-bool is_runnable(pid_t thread) try {
-  const std::string status = File(formatted("/proc/self/task/{}/stat", thread), O_RDONLY).read_all(kPageSize);
-  const std::string_view state = std::string_view(status).substr(status.rfind(')') + 1, 2);
-  return state == " R" || state == " D";
-} catch (const Failure&) {
-  return false;
-}
-
-// Whether the program's own code has stopped for the lane: it may be waiting for this very thread.
-bool is_at_rest(const PlayingLane& lane) {
-  if (!lane.claimed && !lane.info.is_callbacks) return !lane.has_required_left();
-  const pid_t thread = lane.thread;
-  if (thread == PlayingLane::kInHiptape) return false;
-  return thread == PlayingLane::kEnded || (!is_runnable(thread) && lane.thread == thread);
+// A thread gets twice as long as it had in the recording, from its lane's last record until `recorded_time`.
+Runner::Outlook outlook_of(const PlayingLane& lane, Nanoseconds recorded_time) {
+  Runner* runner = lane.runner;
+  if (runner == nullptr) return lane.has_required_left() ? Runner::Outlook::in_hiptape : Runner::Outlook::hopeless;
+  // Another thread will run the lane's next callback.
+  if (runner->has_gone()) return lane.info.is_callbacks ? Runner::Outlook::in_hiptape : Runner::Outlook::hopeless;
+  const Word had = to_word(recorded_time) - to_word(std::min(recorded_time, lane.recorded_time.load()));
+  const auto allowance = static_cast<Nanoseconds>(2 * std::min(had, to_word(kLongestAllowance / 2)));
+  return runner->outlook(lane.position(), allowance);
 }
 
 }  // namespace
 
-// Takes the whole run of such notes, since one thread may wake another before it comes to rest.
-void Player::await_company(const note::Beside& first, NoteReader& later_notes) {
+// Takes the whole run of notes of that kind, since one thread may wake another before it blocks.
+void Player::await_company(Tape& tape, const Note& first, NoteReader& later_notes) {
   std::vector<Awaited> awaited;
-  for (note::Beside next = first;; next = later_notes.next()->as<note::Beside>()) {
-    const auto lane = process_->lanes_by_id.find(static_cast<LaneId>(next.lane));
-    if (lane != process_->lanes_by_id.end()) awaited.push_back({lane->second, next.position});
-    if (NoteReader(later_notes).next().value_or(Note{}).kind != NoteKind::beside) break;
+  for (Note next = first;; next = *later_notes.next()) {
+    const auto mark = next.as<note::Beside>();
+    const auto lane = process_->lanes_by_id.find(static_cast<LaneId>(mark.lane));
+    if (lane != process_->lanes_by_id.end()) awaited.push_back({lane->second, mark.position});
+    if (NoteReader(later_notes).next().value_or(Note{}).kind != first.kind) break;
   }
-  const Nanoseconds began = hiptape_real_time();
-  const auto is_over = [&](const Awaited& other) {
-    PlayingLane& lane = *other.lane;
-    if (lane.position() >= other.position || lane.thread == PlayingLane::kEnded) return true;
-    if (hiptape_real_time() - began < lane.patience) return false;
-    // It is spinning on this thread, or has long work of its own, and will be so again.
-    if (!is_at_rest(lane)) lane.patience = lane.patience / 2;
-    return true;
-  };
-  // Two looks in a row, so that a thread that is only taking a lock does not count.
-  int looks_at_rest = 0;
-  for (Patience patience; !has_left_; patience.pause()) {
-    std::erase_if(awaited, is_over);
-    const bool is_quiet = std::ranges::all_of(awaited, [](const Awaited& other) { return is_at_rest(*other.lane); });
-    looks_at_rest = is_quiet ? looks_at_rest + 1 : 0;
-    if (awaited.empty() || looks_at_rest == 2) return;
+  await_threads(tape.runner, std::move(awaited), tape.taken.record().end());
+}
+
+void Player::await_threads(const Runner& own, std::vector<Awaited> awaited, Nanoseconds recorded_time) {
+  std::atomic<Nanoseconds>& limit = process_->patience_for_company;
+  Patience patience(limit);
+  // It takes two looks in a row, so that a thread that is only passing through a lock does not count.
+  for (int quiet_looks = 0; !has_left_;) {
+    bool is_quiet = true;
+    bool has_hope = false;
+    std::erase_if(awaited, [&](const Awaited& other) {
+      if (other.lane->position() >= other.position || other.lane->runner == &own) return true;
+      const Runner::Outlook outlook = outlook_of(*other.lane, recorded_time);
+      is_quiet = is_quiet && (outlook == Runner::Outlook::blocked || outlook == Runner::Outlook::hopeless);
+      has_hope = has_hope || outlook == Runner::Outlook::on_its_way;
+      return outlook == Runner::Outlook::hopeless;
+    });
+    quiet_looks = is_quiet ? quiet_looks + 1 : 0;
+    if (awaited.empty() || quiet_looks == 2) return;
+    if (patience.pause()) continue;
+    if (!has_hope) return lose_patience(limit);
+    patience.renew();
   }
+}
+
+// What other lanes wait for has been done, and the call returns only after their patches.
+void Player::follow_patches(Tape& tape) {
+  NoteReader notes = tape.taken.record().notes();
+  if (!notes.find(NoteKind::finished, 0)) return;
+  if (const std::optional<Note> first = notes.next()) await_company(tape, *first, notes);
+}
+
+// Threads that the program does not join may be behind, if only through having waited for this one.
+void Player::finish_threads() {
+  const auto* tape = static_cast<const Tape*>(this_thread().tape.get());
+  if (tape == nullptr || hiptape_process.program_threads == 1) return;
+  if (tape->own_lane != nullptr && tape->own_lane->has_required_left()) return;
+  tape->runner.move_to(Runner::Place::gone);
+  std::vector<Awaited> awaited;
+  for (PlayingLane& lane : process_->lanes) {
+    if (!lane.info.is_callbacks && lane.has_required_left()) awaited.push_back({&lane, UINT64_MAX});
+  }
+  await_threads(tape->runner, std::move(awaited), INT64_MAX);
 }
 
 }  // namespace hiptape

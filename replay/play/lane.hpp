@@ -6,6 +6,7 @@
 
 #include "device/support/mutex.hpp"
 #include "replay/link/connection.hpp"
+#include "replay/play/runner.hpp"
 
 namespace hiptape {
 
@@ -52,13 +53,11 @@ class PlayingLane {
   Mutex mutex;
   // Records that were passed over, and that brought data to the host. Whoever passed them has to deliver that.
   Words passed_over;
-  std::atomic<bool> claimed = false;      // By a thread, as its own.
-  std::atomic<bool> in_callback = false;  // The program's code is running for it.
-  std::atomic<bool> is_waiting = false;   // For another lane.
-  // The thread that runs the program's own code for it just now, or one of these.
-  static constexpr pid_t kInHiptape = 0, kEnded = -1;
-  std::atomic<pid_t> thread = kInHiptape;
-  std::atomic<Nanoseconds> patience = kSecond / 2;  // How long others wait for that code.
+  std::atomic<bool> claimed = false;           // By a thread, as its own.
+  std::atomic<bool> in_callback = false;       // The program's code is running for it.
+  std::atomic<bool> is_waiting = false;        // For another lane.
+  std::atomic<Runner*> runner = nullptr;       // The thread that has claimed it, or that took its last record.
+  std::atomic<Nanoseconds> recorded_time = 0;  // The end of that record.
 
   static constexpr Word kHorizon = 256;  // How far find_optional looks.
 

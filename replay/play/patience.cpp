@@ -14,15 +14,17 @@ constexpr Nanoseconds kLongestPause = 4 * kMillisecond;
 constexpr int kIdleShare = 100;     // Others that use less than one part in this of a processor are idle.
 constexpr int kSpinningLimit = 60;  // In idle limits. Others may be spinning, on this very thread.
 
-Nanoseconds others_work() {
-  return hiptape_real_time(CLOCK_PROCESS_CPUTIME_ID) - hiptape_real_time(CLOCK_THREAD_CPUTIME_ID);
-}
+std::atomic<Nanoseconds> work_of_waiting = 0;  // By all threads. It must not keep them waiting for each other.
+
+Nanoseconds others_work() { return hiptape_real_time(CLOCK_PROCESS_CPUTIME_ID) - work_of_waiting; }
 
 }  // namespace
 
 bool Patience::pause() {
   if (++pauses_ < kYields) return sched_yield() == 0;
   const Nanoseconds now = hiptape_real_time();
+  const Nanoseconds own_before = std::exchange(own_work_, hiptape_real_time(CLOCK_THREAD_CPUTIME_ID));
+  if (pauses_ > kYields) work_of_waiting += own_work_ - own_before;
   if (pauses_ == kYields) {
     began_ = period_began_ = now;
     others_work_ = others_work();
@@ -37,5 +39,7 @@ bool Patience::pause() {
   nanosleep(&nap, nullptr);
   return true;
 }
+
+void lose_patience(std::atomic<Nanoseconds>& idle_limit) { idle_limit = std::max(idle_limit / 2, 10 * kMillisecond); }
 
 }  // namespace hiptape

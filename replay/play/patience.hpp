@@ -1,5 +1,7 @@
 #pragma once
 
+#include <atomic>
+
 #include "device/support/bytes.hpp"
 
 namespace hiptape {
@@ -22,6 +24,10 @@ class Patience {
   Nanoseconds began_ = 0;
   Nanoseconds period_began_ = 0;
   Nanoseconds others_work_ = 0;  // Their processor time when the period began.
+  Nanoseconds own_work_ = 0;     // This thread's at its last nap.
 };
+
+// A program that rules out the recorded order once tends to do so again, and should not cost a long wait each time.
+void lose_patience(std::atomic<Nanoseconds>& idle_limit);
 
 }  // namespace hiptape

@@ -4,7 +4,6 @@
 #include "device/support/sanitizers.hpp"
 #include "device/support/text.hpp"
 #include "replay/capture/identity.hpp"
-#include "replay/play/patience.hpp"
 
 namespace hiptape {
 namespace {
@@ -64,7 +63,11 @@ void Player::claim_process() {
     if (!info.is_callbacks) process.lanes_by_thread.emplace(info.thread_key, &lane);
   }
   process.matcher.emplace(runtime_, translation_, options_.ignore, arena_);
-  process.patience = Patience::kUsual;
+}
+
+Runner& Player::new_runner() {
+  const std::scoped_lock lock(process_->mutex);
+  return process_->runners.emplace_back();
 }
 
 Player::Tape& Player::tape_of(ThreadState& thread) {
@@ -74,12 +77,10 @@ Player::Tape& Player::tape_of(ThreadState& thread) {
   for (auto entry = first; entry != last && tape->lane == nullptr; ++entry) {
     if (!entry->second->claimed.exchange(true)) tape->lane = tape->own_lane = entry->second;
   }
+  if (Runner* nobody = nullptr; tape->lane != nullptr)
+    tape->lane->runner.compare_exchange_strong(nobody, &tape->runner);
   thread.tape = tape;
   return *tape;
-}
-
-Player::Tape::~Tape() {
-  if (own_lane != nullptr && !own_lane->info.is_callbacks) own_lane->thread = PlayingLane::kEnded;
 }
 
 void Player::Tape::named(const Kernel& named_kernel) {
@@ -106,12 +107,13 @@ void Player::check_code(const Kernel& kernel) {
 void Player::call(Call& call) {
   if (call.api.is(trait::Local) || has_left_.load(std::memory_order_relaxed)) {
     if (call.api.id == ApiId::__hipUnregisterFatBinary || call.api.is(trait::Waits)) finish_callbacks();
+    if (call.api.id == ApiId::__hipUnregisterFatBinary) finish_threads();
     return runtime_.call(call);
   }
   // Under other rules than the recording's, the trace does not know the last error.
   if (runtime_.options.owns_last_error && call.api.is(trait::OwnsLastError)) return runtime_.call(call);
   Tape& tape = tape_of(*call.thread);
-  const Serving serving(tape);
+  const Runner::Stay stay = tape.enter();
   tape.kernel = nullptr;
   encode_inputs(call, runtime_, tape, tape.actual);
   if (call.api.is(trait::Query)) {
@@ -142,6 +144,8 @@ void Player::take(Tape& tape, PlayingLane& lane, const PlayingLane::Entry& entry
   tape.taken.lane = &lane;
   tape.taken.index = entry.index;
   tape.clock.passed(tape.taken.record().end());
+  lane.runner.store(&tape.runner, std::memory_order_release);
+  lane.recorded_time.store(tape.taken.record().end(), std::memory_order_relaxed);
   if (lane.passed_over.empty()) return;
   tape.passed_over.add(lane.passed_over.span());
   lane.passed_over.truncate(0);
@@ -164,6 +168,10 @@ bool Player::take_required(Tape& tape, PlayingLane& lane, const Attempt& attempt
 // Another thread may have made the call in the recording: whichever came first to a call_once, or to a job queue.
 // False if another thread has left the trace meanwhile.
 bool Player::find_required(Tape& tape, const Attempt& attempt) {
+  // In the middle of a job, its own lane may be in the middle of a like one that another thread has taken.
+  const bool has_swapped =
+      tape.lane != tape.own_lane && tape.own_lane != nullptr && tape.own_lane->runner != &tape.runner;
+  if (has_swapped && take_required(tape, *tape.lane, attempt)) return true;
   if (tape.own_lane != nullptr && take_required(tape, *tape.own_lane, attempt)) return true;
   // The rest of its lane may be lost, and another thread's answers would be wrong for it.
   const bool is_cut = tape.own_lane == nullptr || (!tape.own_lane->info.ended && !tape.own_lane->has_required_left());
@@ -186,6 +194,7 @@ bool Player::find_required(Tape& tape, const Attempt& attempt) {
       if (take_required(tape, lane, attempt)) return true;
       if (&lane != tape.own_lane && ++searched == kMaxLanesSearched) break;
     }
+    const Runner::Stay stay(tape.runner, Runner::Place::stuck, Runner::Place::hiptape);
     goes_on = has_company && patience.pause();
   }
   if (has_left_) return false;
@@ -308,7 +317,7 @@ std::optional<Word> Player::take_stray_draw(Tape& tape) {
 Word Player::draw_random(Word value) try {
   if (has_left_) return value;
   Tape& tape = tape_of(this_thread());
-  const Serving serving(tape);
+  const Runner::Stay stay = tape.enter();
   std::optional<Word> recorded = take_reading(tape, ApiId::random_device, {});
   if (!recorded) recorded = take_stray_draw(tape);
   if (!recorded && !process_->fresh_draw_told.exchange(true)) {
@@ -321,7 +330,7 @@ Word Player::draw_random(Word value) try {
 
 Nanoseconds Player::read_clock(clockid_t clock, Nanoseconds reading) try {
   Tape& tape = tape_of(this_thread());
-  const Serving serving(tape);
+  const Runner::Stay stay = tape.enter();
   if (has_left_) return tape.clock.extra(clock, reading, process_->directory.session, std::nullopt);
   if (const std::optional<Word> value = take_reading(tape, ApiId::clock_gettime, {{to_word(clock)}})) {
     return tape.clock.recorded(clock, static_cast<Nanoseconds>(*value), reading);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unistd.h>
-
 #include <condition_variable>
 #include <deque>
 #include <unordered_set>
@@ -13,6 +11,7 @@
 #include "replay/play/delivery.hpp"
 #include "replay/play/lane.hpp"
 #include "replay/play/matcher.hpp"
+#include "replay/play/patience.hpp"
 
 namespace hiptape {
 
@@ -46,6 +45,8 @@ class Player final : public Device, public HostListener, private Observer {
   static bool after_download(const Caller& caller, std::function<void()> then);
   // Lets the callbacks that ran before the recorded process ended run now.
   void finish_callbacks();
+  // Likewise the other threads' calls, if this one has made its last.
+  void finish_threads();
 
  private:
   // The record that a call has been given.
@@ -70,12 +71,13 @@ class Player final : public Device, public HostListener, private Observer {
   };
 
   struct Tape : Attachment, NameListener {
-    explicit Tape(Player& owner) : player(owner) {}
-    ~Tape() override;
+    explicit Tape(Player& owner) : player(owner), runner(owner.new_runner()) {}
+    ~Tape() override { runner.move_to(Runner::Place::gone); }
+    Runner::Stay enter() const { return {runner, Runner::Place::hiptape, Runner::Place::program}; }
     void named(const Kernel& kernel) override;
 
     Player& player;
-    const pid_t thread = gettid();
+    Runner& runner;
     PlayingLane* own_lane = nullptr;
     PlayingLane* lane = nullptr;  // Where its last call was found.
     Words actual;
@@ -95,26 +97,15 @@ class Player final : public Device, public HostListener, private Observer {
     std::vector<OwedCallback> awaited_callbacks;  // By the current call.
   };
 
-  // For its scope a thread is in hiptape, where sleeping does not mean that it has come to rest.
-  class Serving {
-   public:
-    explicit Serving(const Tape& tape) : tape_(tape) { publish(PlayingLane::kInHiptape); }
-    Serving(const Serving&) = delete;
-    Serving& operator=(const Serving&) = delete;
-    ~Serving() { publish(tape_.thread); }
-
-   private:
-    void publish(pid_t thread) const {
-      if (tape_.own_lane != nullptr) tape_.own_lane->thread.store(thread, std::memory_order_release);
-    }
-
-    const Tape& tape_;
+  struct Awaited {
+    PlayingLane* lane;
+    Word position;
   };
 
   struct CallbackQueue {
     struct Entry {
       HostCall call;
-      const Tape* enqueuer;
+      const Runner* enqueuer;
     };
 
     std::map<Word, Entry> enqueued;  // Those of racing threads may run out of their numbers' order.
@@ -129,11 +120,13 @@ class Player final : public Device, public HostListener, private Observer {
     std::unordered_map<LaneId, PlayingLane*> lanes_by_id;
     std::unordered_multimap<Word, PlayingLane*> lanes_by_thread;
     std::optional<Matcher> matcher;
-    std::atomic<Nanoseconds> patience;
+    std::atomic<Nanoseconds> patience = Patience::kUsual;
+    std::atomic<Nanoseconds> patience_for_company = Patience::kUsual / 4;
     std::atomic<bool> fresh_draw_told = false;
 
     std::mutex mutex;  // For the rest.
     Names names;
+    std::deque<Runner> runners;
     std::set<Word> codes_checked;
     std::set<std::string, std::less<>> texts;
     std::set<note::Doubt> doubts_told;
@@ -144,6 +137,7 @@ class Player final : public Device, public HostListener, private Observer {
   // player.cpp: finding each call's record.
   Process& process();
   void claim_process();
+  Runner& new_runner();
   Tape& tape_of(ThreadState& thread);
   void check_code(const Kernel& kernel);
   static Attempt attempt_of(const Tape& tape, const Call& call);
@@ -164,13 +158,12 @@ class Player final : public Device, public HostListener, private Observer {
   void note_aliases(const Param& param, Bytes recorded, Bytes actual);
   void translate_addresses(MutableBytes output);
   const char* lasting_text(Bytes text);
-  void await_addresses(const Record& record);
+  void await_addresses(Tape& tape);
   void follow(Tape& tape, Call& call);
   void deliver_passed_over(Tape& tape);
   void deliver(Tape& tape, NoteReader notes, bool of_own_call);
   Delivery::Difference pair_with_activity(Tape& tape, const Note& note, std::optional<Note> next);
   void compare_memory(Tape& tape, const Note& note, bool of_own_call);
-  void lose_patience();
   void await(Tape& tape, const note::After& mark);
   static Activity* activity_of(const Caller& caller);
   void allocated(Caller& caller, const Allocation& allocation) override;
@@ -190,8 +183,10 @@ class Player final : public Device, public HostListener, private Observer {
   void run_callbacks(PlayingLane& lane);
   void run_callback(Tape& tape, PlayingLane& lane, const HostCall& call);
 
-  // company.cpp.
-  void await_company(const note::Beside& first, NoteReader& later_notes);
+  // company.cpp: waiting for other threads' own code.
+  void await_company(Tape& tape, const Note& first, NoteReader& later_notes);
+  void await_threads(const Runner& own, std::vector<Awaited> awaited, Nanoseconds recorded_time);
+  void follow_patches(Tape& tape);
 
   // endings.cpp: when the program and the trace part.
   [[noreturn]] void find_no_record(Tape& tape, const Attempt& attempt);

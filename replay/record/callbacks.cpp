@@ -156,7 +156,6 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   Word arguments[] = {run.number, to_word(stream), to_word(status)};
   const Call entry{.api = api_at(ApiIndex::callback), .args = arguments, .thread = &thread};
   lane.begin(entry, runtime_);
-  lane.join(process_->company, false);
   // Replay starts it no earlier than here: the program may count on its not having run yet.
   lane.add_after({run.enqueuer, arena_.lanes[run.enqueuer].position.load(std::memory_order_relaxed)});
   lane.add_after(tracks_.last_callback_end);
@@ -176,7 +175,7 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   tracks_.note_callback_writes(run.track, lane, runtime_.memory);
   tracks_.last_callback_end = *run.end = lane.mark(Stage::done);
   lane.end(exit);
-  lane.leave_company();
+  lane.seat().leave();
   --tracks_.unfinished_callbacks;
   callback.has_run = true;
   if (callback.runs_once) delete &callback;

@@ -1,21 +1,13 @@
 #include "replay/record/company.hpp"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <utility>
 
+#include "device/host.hpp"
+
 namespace hiptape {
-
-Company::Seat::Seat(Company& company, LaneId lane, const std::atomic<Word>& position, bool is_thread)
-    : company_(company), lane_(lane), position_(position), is_thread_(is_thread) {
-  const std::scoped_lock lock(company_.mutex_);
-  place_ = company_.seats_.insert(company_.seats_.end(), this);
-}
-
-Company::Seat::~Seat() {
-  const std::scoped_lock lock(company_.mutex_);
-  company_.seats_.erase(place_);
-  if (is_thread_) company_.ended_.push_back(next_pause());
-}
 
 std::vector<Company::Seat*> Company::others_than(const Seat& seat) const {
   std::vector<Seat*> others;
@@ -25,6 +17,20 @@ std::vector<Company::Seat*> Company::others_than(const Seat& seat) const {
   return others;
 }
 
+void Company::Seat::take() {
+  const std::scoped_lock lock(company_.mutex_);
+  pthread_getcpuclockid(pthread_self(), &work_clock_);
+  place_ = company_.seats_.insert(company_.seats_.end(), this);
+}
+
+void Company::Seat::leave() {
+  if (!place_) return;
+  const std::scoped_lock lock(company_.mutex_);
+  company_.seats_.erase(*place_);
+  place_.reset();
+  if (is_thread_) company_.ended_.push_back(next_pause());
+}
+
 // The entry of the call that it is in, or else of its next.
 Mark Company::Seat::next_pause() const {
   return {lane_, position_of(index_at(position_.load(std::memory_order_acquire) + 1), Stage::entered)};
@@ -32,13 +38,17 @@ Mark Company::Seat::next_pause() const {
 
 void Company::Seat::note_others(Words& notes) {
   const std::scoped_lock lock(company_.mutex_);
-  const std::vector<Mark>& ended = company_.ended_;
-  const std::size_t newly_ended = std::min(ended.size() - std::exchange(ended_seen_, ended.size()), kMostNoted);
-  std::vector<Mark> pauses(ended.end() - static_cast<std::ptrdiff_t>(newly_ended), ended.end());
-  for (const Seat* other : company_.others_than(*this)) pauses.push_back(other->next_pause());
-  if (has_patched_ && pauses == last_noted_) return;
-  for (const Mark& pause : pauses) add_note(notes, note::Beside{pause.lane, pause.position});
-  last_noted_ = std::move(pauses);
+  const auto note = [&](const Mark& pause) { add_note(notes, note::Beside{pause.lane, pause.position}); };
+  const std::span<const Mark> ended = company_.ended_;
+  const std::size_t newly_ended = ended.size() - std::exchange(ended_seen_, ended.size());
+  std::ranges::for_each(ended.last(std::min(newly_ended, kMostNoted)), note);
+  const std::vector<Sighting> before = std::exchange(sightings_, {});
+  for (const Seat* other : company_.others_than(*this)) {
+    const Sighting now = sightings_.emplace_back(Sighting{other->next_pause(), hiptape_real_time(other->work_clock_)});
+    // Replay has waited for it already if it has not run since, or within this record.
+    const auto last = std::ranges::find(before, now.pause, &Sighting::pause);
+    if (last == before.end() || (last->work != now.work && !has_patched_)) note(now.pause);
+  }
 }
 
 void Company::Seat::note_others_for_patch(Words& notes) {
@@ -46,19 +56,23 @@ void Company::Seat::note_others_for_patch(Words& notes) {
   has_patched_ = has_news_ = true;
 }
 
-void Company::Seat::exchange_news(Words& notes, Word done) {
-  const std::scoped_lock lock(company_.mutex_);
-  has_news_ = false;
-  // Another lane's patch may itself have waited for this record.
-  if (!patches_.empty()) add_note(notes, NoteKind::finished, 0, {});
-  for (const Mark& patch : std::exchange(patches_, {})) add_note(notes, note::Beside{patch.lane, patch.position});
+void Company::Seat::announce_patches(Word done) {
   if (!std::exchange(has_patched_, false)) return;
+  const std::scoped_lock lock(company_.mutex_);
   for (Seat* other : company_.others_than(*this)) {
     if (!other->is_thread_) continue;
     std::erase_if(other->patches_, [&](const Mark& earlier) { return earlier.lane == lane_; });
     other->patches_.push_back({lane_, done});
     other->has_news_ = true;
   }
+}
+
+void Company::Seat::exchange_news(Words& notes, Word done) {
+  announce_patches(done);
+  const std::scoped_lock lock(company_.mutex_);
+  has_news_ = false;
+  if (!patches_.empty()) add_note(notes, NoteKind::finished, 0, {});
+  for (const Mark& patch : std::exchange(patches_, {})) add_note(notes, note::Beside{patch.lane, patch.position});
 }
 
 }  // namespace hiptape

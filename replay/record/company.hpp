@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <ctime>
 #include <list>
 #include <mutex>
 #include <vector>
@@ -16,29 +17,41 @@ struct Mark {
   bool operator==(const Mark&) const = default;
 };
 
-// The lanes for which the program's own code may be running. A patch may hold what that code has written so far, so
-// replay applies it once each of them has got to its next call, and before that call returns.
+// The threads that have given HIP work, and the running callbacks. A patch may hold what their own code has written so
+// far, so replay applies it once each of them has got to its next call, and before that call returns.
 //
 // Every such order names something that had happened when it was noted, so none can form a cycle. It is thread-safe.
 class Company {
  public:
-  // A lane belongs to the company for as long as it has one. Only the lane's thread calls it.
+  // A lane's place in it. Only that lane's thread calls it.
   class Seat {
    public:
-    Seat(Company& company, LaneId lane, const std::atomic<Word>& position, bool is_thread);
+    Seat(Company& company, LaneId lane, const std::atomic<Word>& position, bool is_thread)
+        : company_(company), lane_(lane), position_(position), is_thread_(is_thread) {}
     Seat(const Seat&) = delete;
     Seat& operator=(const Seat&) = delete;
-    ~Seat();
+    ~Seat() { leave(); }
+
+    bool is_taken() const { return place_.has_value(); }
+    void take();
+    void leave();
 
     // For after a look at memory: what follows comes after the others' writes so far.
     void note_others(Words& notes);
     void note_others_for_patch(Words& notes);
+    // For after a record's last look. If it has made patches, the others' next calls are to follow position `done`.
+    void announce_patches(Word done);
 
-    // For the end of a record, which is at position `done`: it tells the others of its patches, and follows theirs.
+    // For a record's end: it announces its patches, and follows those that were announced to it.
     bool has_news() const { return has_news_.load(std::memory_order_relaxed); }
     void exchange_news(Words& notes, Word done);
 
    private:
+    struct Sighting {
+      Mark pause;
+      Nanoseconds work;  // The thread's processor time.
+    };
+
     Mark next_pause() const;
 
     Company& company_;
@@ -47,9 +60,10 @@ class Company {
     const bool is_thread_;
     std::atomic<bool> has_news_ = false;
     bool has_patched_ = false;
-    std::vector<Mark> last_noted_;  // For a patch of the current record.
-    // Guarded by the Company's mutex.
-    std::list<Seat*>::iterator place_;
+    std::vector<Sighting> sightings_;  // At the last look.
+    // Changed only under the Company's mutex.
+    std::optional<std::list<Seat*>::iterator> place_;
+    clockid_t work_clock_ = 0;
     std::vector<Mark> patches_;  // The last of each other lane.
     std::size_t ended_seen_ = 0;
   };

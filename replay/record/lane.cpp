@@ -22,12 +22,19 @@ void stamp(Word& timestamp, Word& skipped_time) {
 
 }  // namespace
 
-RecordingLane::RecordingLane(Arena& arena, ProcessId process, Word thread_key, bool is_callbacks, SentPieces& pieces)
-    : id_(new_lane_id(arena)), connection_(arena), position_(arena.lanes[id_].position), pieces_(pieces) {
+RecordingLane::RecordingLane(Arena& arena, ProcessId process, Word thread_key, bool is_callbacks, SentPieces& pieces,
+                             Company& company)
+    : id_(new_lane_id(arena)),
+      connection_(arena),
+      position_(arena.lanes[id_].position),
+      pieces_(pieces),
+      seat_(company, id_, position_, !is_callbacks) {
   connection_.send(Topic::lane, {{id_, process, thread_key, to_word(is_callbacks)}});
 }
 
 [[gnu::hot]] void RecordingLane::begin(const Call& call, Runtime& runtime) {
+  if (!seat_.is_taken() && !call.api.is(trait::Query)) [[unlikely]]
+    seat_.take();
   encode_inputs(call, runtime, *this, words_);
   stamp(words_[Record::kStart], words_[Record::kDuration]);
   connection_.send(Topic::call_begun, words_.span());
@@ -37,9 +44,9 @@ RecordingLane::RecordingLane(Arena& arena, ProcessId process, Word thread_key, b
 }
 
 [[gnu::hot]] void RecordingLane::end(const Call& call) {
-  // Replay reads no notes of a failed call or of a reading.
-  if (seat_->has_news() && call.error() == Error::Success && !is_reading(call.api)) [[unlikely]]
-    seat_->exchange_news(words_, mark(Stage::done).position);
+  // Replay cannot wait in a reading, which an allocator may take under its own lock.
+  if (seat_.has_news() && !is_reading(call.api)) [[unlikely]]
+    seat_.exchange_news(words_, mark(Stage::done).position);
   // A text's address means nothing later; its note holds the text.
   words_[CallEnded::kResult] = call.api.returns == Returns::text ? 0 : call.result;
   words_[CallEnded::kFlags] = call.unmodelled ? Word{Record::kUnmodelled} : 0;

@@ -33,7 +33,8 @@ class SentPieces {
 // after the call, so that a crash inside the call leaves the first.
 class RecordingLane final : public NameListener {
  public:
-  RecordingLane(Arena& arena, ProcessId process, Word thread_key, bool is_callbacks, SentPieces& pieces);
+  RecordingLane(Arena& arena, ProcessId process, Word thread_key, bool is_callbacks, SentPieces& pieces,
+                Company& company);
 
   LaneId id() const { return id_; }
   bool is_open() const { return open_; }  // Between begin and end.
@@ -54,10 +55,7 @@ class RecordingLane final : public NameListener {
   // digest.
   void add_data(Rows rows, bool may_change = false);
 
-  // A thread's lane is in the company throughout, and a stream's while one of its callbacks runs.
-  void join(Company& company, bool is_thread) { seat_.emplace(company, id_, position_, is_thread); }
-  void leave_company() { seat_.reset(); }
-  Company::Seat& seat() { return *seat_; }
+  Company::Seat& seat() { return seat_; }  // A call that is no query takes it.
 
   void send(Topic topic, WordSpan words) { connection_.send(topic, words); }
 
@@ -76,7 +74,7 @@ class RecordingLane final : public NameListener {
   Word last_named_ = 0;
   std::unordered_set<Word> named_;
   std::vector<std::byte> gathered_;
-  std::optional<Company::Seat> seat_;
+  Company::Seat seat_;
 };
 
 }  // namespace hiptape

@@ -172,6 +172,8 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Fill& fill)
       if (!regions_.contains(holder)) reach_.add(holder, pointee, lane.id());
     }
   }
+  // A graph's later kernels may look again.
+  if (caller.call.api.family != Family::graph) lane.seat().announce_patches(lane.mark(Stage::done).position);
 }
 
 // A kernel is about to see the region.

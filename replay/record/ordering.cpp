@@ -79,6 +79,11 @@ void Tracks::open_gate(const Event& gate, const Stream& stream) {
   if (track != tracks_.end() && track->second.role == Role::shut_gate) cover(track->second.after, stream);
 }
 
+bool Tracks::is_gate(TrackId id) const {
+  const auto found = tracks_.find(id);
+  return found != tracks_.end() && (found->second.role == Role::shut_gate || found->second.role == Role::open_gate);
+}
+
 // A wait may have begun before the gates in its way were opened.
 void Tracks::pass_gates(Frontier& frontier) {
   std::set<TrackId> passed;
@@ -87,10 +92,10 @@ void Tracks::pass_gates(Frontier& frontier) {
     left.pop_back();
     if (&next != &frontier) merge(frontier, next);
     for (const auto& [id, coverage] : next) {
-      const auto gate = tracks_.find(id);
-      if (gate == tracks_.end() || gate->second.role < Role::shut_gate || !passed.insert(id).second) continue;
-      gate->second.role = Role::open_gate;
-      left.push_back(&gate->second.after);
+      if (!is_gate(id) || !passed.insert(id).second) continue;
+      Track& gate = tracks_.at(id);
+      gate.role = Role::open_gate;
+      left.push_back(&gate.after);
     }
   }
 }

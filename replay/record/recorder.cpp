@@ -63,7 +63,8 @@ void Recorder::started(std::span<const Profile>) try {
 
 std::unique_ptr<RecordingLane> Recorder::open_lane(Word thread_key, bool is_callbacks) try {
   std::call_once(process_->announced, [&] { announce_process(); });
-  return std::make_unique<RecordingLane>(arena_, process_->id, thread_key, is_callbacks, process_->pieces);
+  return std::make_unique<RecordingLane>(arena_, process_->id, thread_key, is_callbacks, process_->pieces,
+                                         process_->company);
 } catch (const Failure& failure) {
   stop(failure);
   return nullptr;
@@ -77,7 +78,6 @@ std::unique_ptr<RecordingLane> Recorder::open_lane(Word thread_key, bool is_call
   if (tape.lane == nullptr) {
     tape.own_lane = open_lane(hiptape_thread.key, false);
     tape.lane = tape.own_lane.get();
-    if (tape.lane != nullptr) tape.lane->join(process_->company, true);
   }
   // hiptape has been killed, or has said why it cannot write.
   if (tape.lane != nullptr && tape.lane->is_unheard()) stopped_ = true;

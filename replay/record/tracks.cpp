@@ -147,13 +147,21 @@ void Tracks::cover_retired(Frontier& frontier) const {
 
 // Without this, each wait would cost as much as the program has ever used streams. New work makes a new track.
 void Tracks::retire_idle_tracks(RecordingLane& lane) {
-  const auto is_idle = [&](const auto& entry) {
+  const auto has_no_work = [&](const auto& entry) {
     const auto found = tracks_.find(entry.first);
     if (found == tracks_.end()) return true;
     const Track& track = found->second;
     const bool is_own = track.last_settle.position == 0 || track.last_settle.lane == lane.id();
     return (is_own || track.role == Role::closed_stream) && track.role != Role::shut_gate && track.items.empty() &&
            track.launches.empty() && track.recent_orders.empty();
+  };
+  // What a gate comes after is not in the `after` of those behind it. Of a chain of gates, the first retires first.
+  const auto is_idle = [&](const auto& entry) {
+    const auto is_no_gate_or_work = [&](const auto& earlier) {
+      return !is_gate(earlier.first) && has_no_work(earlier);
+    };
+    return has_no_work(entry) &&
+           (!is_gate(entry.first) || std::ranges::all_of(tracks_.at(entry.first).after, is_no_gate_or_work));
   };
   for (auto& [id, track] : tracks_) adopt_orders(track);
   std::vector<TrackId> retiring;

@@ -142,6 +142,7 @@ class Tracks {
   void adopt_orders(Track& track);
   bool follows_all_of(const Stream& stream, TrackId earlier);
   void cover_track(Frontier& frontier, TrackId id) const;
+  bool is_gate(TrackId id) const;
   void pass_gates(Frontier& frontier);
   void merge(Frontier& frontier, const Frontier& other) const;
   void drop_missing(Frontier& frontier) const;

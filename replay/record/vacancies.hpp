@@ -28,7 +28,7 @@ class Vacancies {
       const auto [lane, position] = next->second.release;
       if (lane != own) last[lane] = std::max(last[lane], position);
     }
-    for (const auto& [lane, position] : last) add_note(notes, note::Beside{lane, position});
+    for (const auto& [lane, position] : last) add_note(notes, note::Vacated{lane, position});
   }
 
  private:

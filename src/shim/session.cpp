@@ -90,6 +90,7 @@ class Session {
     std::atexit([] {
       const RuntimeScope inside;
       instance().player_->finish_callbacks();
+      instance().player_->finish_threads();
     });
   }
 

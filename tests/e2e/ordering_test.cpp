@@ -21,7 +21,8 @@ TEST(OvertakenCall, OrdersNothingForTheCallThatOvertookIt) {
 }
 
 TEST(WaitForAValue, CoversWhatCameBeforeALaterWrite) {
-  for (const char* scenario : {"event_before_the_write", "wait_before_the_write", "value_reset_by_the_host"}) {
+  for (const char* scenario :
+       {"event_before_the_write", "wait_before_the_write", "many_streams_after_the_write", "value_reset_by_the_host"}) {
     expect_download({scenario}, {});
     expect_download({scenario}, through_hip());
   }

@@ -4,10 +4,11 @@
 namespace hiptape::test {
 namespace {
 
-void expect_at_either_pace(const std::string& scenario, const std::string& output) {
-  const Outcome recorded = record(scratch("trace"), {program("pacing"), scenario}, through_slow_hip());
+void expect_at_either_pace(const std::string& scenario, const std::string& output,
+                           const std::string& variant = "usual") {
+  const Outcome recorded = record(scratch("trace"), {program("pacing"), scenario, variant}, through_slow_hip());
   EXPECT_EQ(recorded.out, output) << recorded;
-  const Outcome replayed = replay(scratch("trace"), {program("pacing"), scenario, "upset"});
+  const Outcome replayed = replay(scratch("trace"), {program("pacing"), scenario, variant, "upset"});
   EXPECT_EQ(replayed.status, 0) << replayed;
   EXPECT_EQ(replayed.out, output) << replayed;
 }
@@ -20,9 +21,20 @@ TEST(AnotherThreadsWrite, IsWaitedForIfThatThreadHadEnded) {
   expect_at_either_pace("write_by_a_thread_that_ends", "7 1\n");
 }
 
-TEST(AnotherThreadsWrite, IsNotMadeTwice) { expect_at_either_pace("update_beside_a_kernel", "7 1\n"); }
+TEST(AnotherThreadsWrite, IsNotMadeTwice) {
+  expect_at_either_pace("update_beside_a_kernel", "7 1\n");
+  expect_at_either_pace("update_beside_a_kernel", "7 1\n", "asleep");
+  expect_at_either_pace("update_after_spinning", "7 1\n");
+}
 
-TEST(AnotherThreadsWrite, IsNotBroughtBack) { expect_at_either_pace("write_undone_after_a_wait", "7 0\n"); }
+TEST(AnotherThreadsWrite, IsNotBroughtBack) {
+  expect_at_either_pace("write_undone_after_a_wait", "7 0\n");
+  expect_at_either_pace("write_undone_after_a_wait", "7 0\n", "failing");
+}
+
+TEST(DetachedThread, MakesItsCallsBeforeTheExit) { expect_at_either_pace("thread_that_is_not_joined", "finishing\n"); }
+
+TEST(SwappedJobs, KeepTheirOwnStreams) { expect_at_either_pace("jobs_that_are_alike", ""); }
 
 TEST(RunningCallback, LosesToTheKernelBehindIt) { expect_at_either_pace("launch_during_a_callback", "7 1\n"); }
 

@@ -129,6 +129,23 @@ void wait_before_the_write() {
   download.print();
 }
 
+// The recorder forgets idle streams once there are many.
+void many_streams_after_the_write() {
+  Download download;
+  Download other;
+  const Handshake handshake;
+  handshake.wait();
+  handshake.write(download);
+  for (int i = 0; i < 200; ++i) {
+    hipStream_t stream = new_stream(hipStreamNonBlocking);
+    other.issue(stream);
+    CHECK(hipStreamSynchronize(stream));
+    CHECK(hipStreamDestroy(stream));
+  }
+  CHECK(hipStreamSynchronize(handshake.consumer));
+  download.print();
+}
+
 void value_reset_by_the_host() {
   Download downloads[2];
   const Handshake handshake;
@@ -167,8 +184,9 @@ void calls_behind_callbacks() {
 }  // namespace
 
 int main(int count, char** words) {
-  return run_scenario(count, words,
-                      {SCENARIO(overtaken_download), SCENARIO(overtaken_order), SCENARIO(overtaken_record),
-                       SCENARIO(event_before_the_write), SCENARIO(wait_before_the_write),
-                       SCENARIO(value_reset_by_the_host), SCENARIO(calls_behind_callbacks)});
+  return run_scenario(
+      count, words,
+      {SCENARIO(overtaken_download), SCENARIO(overtaken_order), SCENARIO(overtaken_record),
+       SCENARIO(event_before_the_write), SCENARIO(wait_before_the_write), SCENARIO(many_streams_after_the_write),
+       SCENARIO(value_reset_by_the_host), SCENARIO(calls_behind_callbacks)});
 }

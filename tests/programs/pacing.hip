@@ -103,9 +103,31 @@ void update_beside_a_kernel() {
   block.launch();
   std::jthread other([&] {
     call_hip();
+    variant("asleep") ? std::this_thread::sleep_for(20ms) : come_first();
+    ++block.others_part();
+  });
+  come_second();
+  CHECK(hipDeviceSynchronize());
+  other.join();
+  block.print();
+}
+
+void update_after_spinning() {
+  const Block block;
+  std::atomic<bool> is_released = false;
+  std::jthread other([&] {
+    call_hip();
+    while (!is_released) continue;
+    call_hip();
     come_first();
     ++block.others_part();
   });
+  for (int i = 0; i < 12; ++i) {
+    block.launch();
+    CHECK(hipDeviceSynchronize());
+  }
+  block.launch();
+  is_released = true;
   come_second();
   CHECK(hipDeviceSynchronize());
   other.join();
@@ -120,7 +142,7 @@ void write_undone_after_a_wait() {
     block.others_part() = 5;
     come_second();
     come_second();
-    call_hip();
+    static_cast<void>(hipSetDevice(variant("failing") ? -1 : 0));
     block.others_part() = 0;
   });
   come_second();
@@ -175,12 +197,45 @@ void upload_behind_an_overtaken_callback() {
       nullptr, [](hipStream_t, hipError_t, void*) {}, nullptr, 0));
 }
 
+void thread_that_is_not_joined() {
+  static std::atomic<bool> has_finished = false;
+  call_hip();
+  std::thread([] {
+    come_first();
+    std::puts("finishing");
+    call_hip();
+    has_finished = true;
+  }).detach();
+  while (!variant("upset") && !has_finished) std::this_thread::yield();
+}
+
+// Only their first calls differ. The threads take turns call by call, each with the other's job if upset.
+void jobs_that_are_alike() {
+  std::atomic<int> turn = 0;
+  const auto run_job = [&](int thread) {
+    const auto in_turn = [&](const auto& call) {
+      while (turn % 2 != thread) std::this_thread::yield();
+      call();
+      ++turn;
+    };
+    const int job = variant("upset") ? 1 - thread : thread;
+    int* data = nullptr;
+    hipStream_t stream = nullptr;
+    in_turn([&] { data = device_array<int>(job == 0 ? 1 : 2); });
+    in_turn([&] { stream = new_stream(); });
+    in_turn([&] { CHECK(hipMemsetAsync(data, job, sizeof(int), stream)); });
+  };
+  const std::jthread other(run_job, 1);
+  run_job(0);
+}
+
 }  // namespace
 
 int main(int count, char** words) {
   return run_scenario(
       count, words,
       {SCENARIO(reused_address), SCENARIO(address_reused_under_a_lock), SCENARIO(write_by_a_thread_that_ends),
-       SCENARIO(update_beside_a_kernel), SCENARIO(write_undone_after_a_wait), SCENARIO(launch_during_a_callback),
+       SCENARIO(update_beside_a_kernel), SCENARIO(update_after_spinning), SCENARIO(thread_that_is_not_joined),
+       SCENARIO(jobs_that_are_alike), SCENARIO(write_undone_after_a_wait), SCENARIO(launch_during_a_callback),
        SCENARIO(upload_behind_an_overtaken_callback)});
 }

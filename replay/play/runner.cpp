@@ -1,0 +1,44 @@
+#include "replay/play/runner.hpp"
+
+#include <fcntl.h>
+#include <sys/syscall.h>
+
+#include "device/host.hpp"
+#include "device/support/file.hpp"
+#include "device/support/format.hpp"
+
+namespace hiptape {
+namespace {
+
+constexpr Nanoseconds kLongestBlink = 10 * kMillisecond;  // A longer gap between looks says nothing of a sleep.
+
+enum class Doing { work, sleep, wait_for_a_thread };
+
+// proc_pid_syscall(5) gives "running", -1 in a page fault, or the number of the call that the thread is blocked in.
+Doing doing(pid_t thread) try {
+  const std::string call = File(formatted("/proc/self/task/{}/syscall", thread), O_RDONLY).read_all(kPageSize);
+  if (call.starts_with("running") || call.starts_with('-')) return Doing::work;
+  return call.starts_with(formatted("{} ", SYS_futex)) ? Doing::wait_for_a_thread : Doing::sleep;
+} catch (const Failure&) {
+  return Doing::sleep;
+}
+
+}  // namespace
+
+Runner::Outlook Runner::outlook(Word position, Nanoseconds allowance) {
+  if (place_ != Place::program) return place_ == Place::stuck ? Outlook::blocked : Outlook::in_hiptape;
+  const std::scoped_lock lock(mutex_);
+  const Nanoseconds work = hiptape_real_time(work_clock_);
+  const Nanoseconds now = hiptape_real_time();
+  if (leg_.last_seen == 0 || leg_.position != position) leg_ = {position, work, 0, now};
+  if (work - leg_.work_before + leg_.slept > allowance + grace_) {
+    if (!std::exchange(leg_.was_given_up, true)) grace_ /= 2;
+    return Outlook::hopeless;
+  }
+  const Doing activity = doing(thread_);
+  const Nanoseconds blink = std::min(now - std::exchange(leg_.last_seen, now), kLongestBlink);
+  if (activity == Doing::sleep) leg_.slept += blink;
+  return activity == Doing::wait_for_a_thread && place_ == Place::program ? Outlook::blocked : Outlook::on_its_way;
+}
+
+}  // namespace hiptape
