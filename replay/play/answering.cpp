@@ -41,7 +41,7 @@ void Player::answer(Tape& tape, Call& call) {
   if (!tape.awaited_callbacks.empty()) await_own_callbacks(tape);
   runtime_.note_result(call);
   taken.lane->reach(taken.index, Stage::done);
-  if (record.size() > tape.actual.size()) follow_patches(tape);
+  if (record.size() > tape.actual.size()) follow_looks(tape);
 }
 
 void Player::follow(Tape& tape, Call& call) {

@@ -53,8 +53,8 @@ void Player::await_threads(const Runner& own, std::vector<Awaited> awaited, Nano
   }
 }
 
-// What other lanes wait for has been done, and the call returns only after their patches.
-void Player::follow_patches(Tape& tape) {
+// What other lanes wait for has been done, and the call returns only after their looks at memory.
+void Player::follow_looks(Tape& tape) {
   NoteReader notes = tape.taken.record().notes();
   if (!notes.find(NoteKind::finished, 0)) return;
   if (const std::optional<Note> first = notes.next()) await_company(tape, *first, notes);

@@ -186,7 +186,7 @@ class Player final : public Device, public HostListener, private Observer {
   // company.cpp: waiting for other threads' own code.
   void await_company(Tape& tape, const Note& first, NoteReader& later_notes);
   void await_threads(const Runner& own, std::vector<Awaited> awaited, Nanoseconds recorded_time);
-  void follow_patches(Tape& tape);
+  void follow_looks(Tape& tape);
 
   // endings.cpp: when the program and the trace part.
   [[noreturn]] void find_no_record(Tape& tape, const Attempt& attempt);

@@ -47,32 +47,28 @@ void Company::Seat::note_others(Words& notes) {
     const Sighting now = sightings_.emplace_back(Sighting{other->next_pause(), hiptape_real_time(other->work_clock_)});
     // Replay has waited for it already if it has not run since, or within this record.
     const auto last = std::ranges::find(before, now.pause, &Sighting::pause);
-    if (last == before.end() || (last->work != now.work && !has_patched_)) note(now.pause);
+    if (last == before.end() || (last->work != now.work && !has_looked_)) note(now.pause);
   }
+  has_looked_ = has_news_ = true;
 }
 
-void Company::Seat::note_others_for_patch(Words& notes) {
-  note_others(notes);
-  has_patched_ = has_news_ = true;
-}
-
-void Company::Seat::announce_patches(Word done) {
-  if (!std::exchange(has_patched_, false)) return;
+void Company::Seat::announce_looks(Word done) {
+  if (!std::exchange(has_looked_, false)) return;
   const std::scoped_lock lock(company_.mutex_);
   for (Seat* other : company_.others_than(*this)) {
     if (!other->is_thread_) continue;
-    std::erase_if(other->patches_, [&](const Mark& earlier) { return earlier.lane == lane_; });
-    other->patches_.push_back({lane_, done});
+    std::erase_if(other->announced_, [&](const Mark& earlier) { return earlier.lane == lane_; });
+    other->announced_.push_back({lane_, done});
     other->has_news_ = true;
   }
 }
 
 void Company::Seat::exchange_news(Words& notes, Word done) {
-  announce_patches(done);
+  announce_looks(done);
   const std::scoped_lock lock(company_.mutex_);
   has_news_ = false;
-  if (!patches_.empty()) add_note(notes, NoteKind::finished, 0, {});
-  for (const Mark& patch : std::exchange(patches_, {})) add_note(notes, note::Beside{patch.lane, patch.position});
+  if (!announced_.empty()) add_note(notes, NoteKind::finished, 0, {});
+  for (const Mark& look : std::exchange(announced_, {})) add_note(notes, note::Beside{look.lane, look.position});
 }
 
 }  // namespace hiptape

@@ -17,8 +17,9 @@ struct Mark {
   bool operator==(const Mark&) const = default;
 };
 
-// The threads that have given HIP work, and the running callbacks. A patch may hold what their own code has written so
-// far, so replay applies it once each of them has got to its next call, and before that call returns.
+// The threads that have given HIP work, and the running callbacks. A look at host-visible memory, for a copy or a
+// patch, sees what their own code has written so far. So replay repeats it once each of them has got to its next call,
+// and before that call returns.
 //
 // Every such order names something that had happened when it was noted, so none can form a cycle. It is thread-safe.
 class Company {
@@ -38,11 +39,10 @@ class Company {
 
     // For after a look at memory: what follows comes after the others' writes so far.
     void note_others(Words& notes);
-    void note_others_for_patch(Words& notes);
-    // For after a record's last look. If it has made patches, the others' next calls are to follow position `done`.
-    void announce_patches(Word done);
+    // For after a record's last look. The others' next calls are to follow position `done`.
+    void announce_looks(Word done);
 
-    // For a record's end: it announces its patches, and follows those that were announced to it.
+    // For a record's end: it announces its looks, and follows those that were announced to it.
     bool has_news() const { return has_news_.load(std::memory_order_relaxed); }
     void exchange_news(Words& notes, Word done);
 
@@ -59,12 +59,12 @@ class Company {
     const std::atomic<Word>& position_;
     const bool is_thread_;
     std::atomic<bool> has_news_ = false;
-    bool has_patched_ = false;
+    bool has_looked_ = false;
     std::vector<Sighting> sightings_;  // At the last look.
     // Changed only under the Company's mutex.
     std::optional<std::list<Seat*>::iterator> place_;
     clockid_t work_clock_ = 0;
-    std::vector<Mark> patches_;  // The last of each other lane.
+    std::vector<Mark> announced_;  // The last of each other lane.
     std::size_t ended_seen_ = 0;
   };
 

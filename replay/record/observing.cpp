@@ -173,7 +173,7 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const Fill& fill)
     }
   }
   // A graph's later kernels may look again.
-  if (caller.call.api.family != Family::graph) lane.seat().announce_patches(lane.mark(Stage::done).position);
+  if (caller.call.api.family != Family::graph) lane.seat().announce_looks(lane.mark(Stage::done).position);
 }
 
 // A kernel is about to see the region.

@@ -45,7 +45,7 @@ void Region::note_changes(RecordingLane& lane, const AddressMap& allocations, no
     const Bytes window = memory_.subspan(offset, std::min(Patch::kMaxSize, memory_.size() - offset));
     if (!all && std::memcmp(window.data(), &copy_[offset], window.size()) == 0) continue;
     now.assign(window.begin(), window.end());  // Later kernels may still be writing.
-    lane.seat().note_others_for_patch(lane.notes());
+    lane.seat().note_others(lane.notes());
     note_window(lane, offset, now, all, allocations, doubt);
     std::ranges::copy(now, &copy_[offset]);
   }
