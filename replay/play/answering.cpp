@@ -122,9 +122,7 @@ void Player::note_aliases(const Param& param, Bytes recorded, Bytes actual) {
 // An answer about a pointer may hold that pointer.
 void Player::translate_addresses(MutableBytes output) {
   const std::scoped_lock lock(runtime_.mutex);
-  for (std::size_t i = 0; translation_.has_moves() && i + sizeof(Word) <= output.size(); i += sizeof(Word)) {
-    store(&output[i], translation_.actual_address(load<Word>(&output[i])));
-  }
+  translation_.restore_pointers(output);
 }
 
 const char* Player::lasting_text(Bytes text) {

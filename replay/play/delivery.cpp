@@ -78,7 +78,7 @@ Delivery::Difference Delivery::download_issued(const note::DownloadIssued& recor
 void Delivery::download(const note::Download& recorded, const Note& data) {
   std::unique_lock lock(runtime_.mutex);
   const auto destination = downloads_.extract(recorded.id);
-  const bool pointers_differ = !host_pointers_.empty() || translation_.has_moves();
+  const bool pointers_differ = translation_.has_pointers_to_restore();
   lock.unlock();
   // There is none if the call that issued it failed, or the memory has been freed.
   if (!destination) return;
@@ -96,20 +96,14 @@ void Delivery::pair_host_pointers(const Note& recorded, Rows actual) {
     while (actual.left() > actual.size() - offset) actual.next(actual.left() - (actual.size() - offset));
     Address pointer = 0;
     actual.gather(std::as_writable_bytes(std::span(&pointer, 1)));
-    if (pointer != pairs[1] && looks_like_address(pointer)) host_pointers_[pairs[1]] = pointer;
+    if (pointer != pairs[1] && looks_like_address(pointer)) translation_.pair_host_pointer(pairs[1], pointer);
   }
 }
 
 void Delivery::restore_pointers(Rows rows) {
   while (rows.left() > 0) {
-    const MutableBytes block = rows.next(kPieceSize);
     const std::scoped_lock lock(runtime_.mutex);
-    for (std::size_t i = 0; i + sizeof(Word) <= block.size(); i += sizeof(Word)) {
-      const auto word = load<Word>(&block[i]);
-      if (!looks_like_address(word)) continue;
-      const auto found = host_pointers_.find(word);
-      store(&block[i], found != host_pointers_.end() ? found->second : translation_.actual_address(word));
-    }
+    translation_.restore_pointers(rows.next(kPieceSize));
   }
 }
 

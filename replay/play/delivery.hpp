@@ -89,7 +89,6 @@ class Delivery {
   std::unordered_map<Digest, Word, DigestHash> piece_offsets_;  // Fixed before any call.
 
   // Guarded by the Runtime's mutex.
-  std::unordered_map<Address, Address> host_pointers_;  // From recorded to actual.
   std::unordered_map<Word, PlayingRegion> regions_;
   std::unordered_map<std::uint64_t, Word> region_names_;  // By allocation.
   std::unordered_map<Word, Activity::Destination> downloads_;

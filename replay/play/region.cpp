@@ -42,11 +42,8 @@ void PlayingRegion::write(std::size_t offset, MutableBytes recorded, note::Doubt
                           const Translation& translation) {
   std::byte* target = &memory_[offset];
   // A kernel may have written a pointer into memory that has moved.
-  for (std::size_t at = round_up(address_of(target), sizeof(Word)) - address_of(target);
-       translation.has_moves() && at + sizeof(Word) <= recorded.size(); at += sizeof(Word)) {
-    const auto value = load<Word>(&recorded[at]);
-    if (looks_like_address(value)) store(&recorded[at], translation.actual_address(value));
-  }
+  const std::size_t unaligned = round_up(address_of(target), sizeof(Word)) - address_of(target);
+  translation.restore_pointers(recorded.subspan(std::min(unaligned, recorded.size())));
   std::vector<std::size_t> contradicted;  // The first such byte of each granule.
   if (!expected_.empty()) {
     std::byte* expected = &expected_[offset];

@@ -1,6 +1,7 @@
 #include "replay/play/translation.hpp"
 
 #include "device/host.hpp"
+#include "replay/capture/fingerprint.hpp"
 
 namespace hiptape {
 
@@ -34,6 +35,16 @@ std::optional<Address> Translation::recorded_address(Address actual) const {
 }
 
 Address Translation::actual_address(Address recorded) const { return apply(to_actual_, recorded).value_or(recorded); }
+
+void Translation::restore_pointers(MutableBytes words) const {
+  if (!has_pointers_to_restore()) return;
+  for (std::size_t i = 0; i + sizeof(Word) <= words.size(); i += sizeof(Word)) {
+    const auto word = load<Word>(&words[i]);
+    if (!looks_like_address(word)) continue;
+    const auto found = host_pointers_.find(word);
+    store(&words[i], found != host_pointers_.end() ? found->second : actual_address(word));
+  }
+}
 
 bool Translation::is_recorded_allocation(Address recorded) const {
   return kQuietRange.contains(recorded) || recorded_address(actual_address(recorded)) == recorded;

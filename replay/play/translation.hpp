@@ -18,12 +18,15 @@ class Translation {
   void relocate(Address actual, Address recorded, std::uint64_t size);
   void forget(Address actual);
   void alias(Word actual_handle, Word recorded_handle) { handles_[actual_handle] = recorded_handle; }
+  void pair_host_pointer(Address recorded, Address actual) { host_pointers_[recorded] = actual; }
 
-  bool has_moves() const { return !to_actual_.empty(); }
+  bool has_pointers_to_restore() const { return !to_actual_.empty() || !host_pointers_.empty(); }
   Word recorded_handle(Word actual) const;
   // None unless `actual` points into an allocation.
   std::optional<Address> recorded_address(Address actual) const;
   Address actual_address(Address recorded) const;
+  // Gives each word of recorded data that points into moved memory, or is an uploaded host pointer, this run's value.
+  void restore_pointers(MutableBytes words) const;
 
   // Whether the two can be the same pointer: into the same place of one allocation, or both into pageable memory.
   bool is_same_pointer(Address recorded, Address actual) const;
@@ -41,6 +44,7 @@ class Translation {
   const AddressMap& allocations_;
   Moves to_recorded_, to_actual_;
   std::unordered_map<Word, Word> handles_;
+  std::unordered_map<Address, Address> host_pointers_;  // From recorded to actual.
 };
 
 }  // namespace hiptape

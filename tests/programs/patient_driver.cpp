@@ -41,7 +41,7 @@ Result serve(StreamHandle, void (*function)(void*), void* data) {
 }  // namespace
 
 // The loader asks each symbol's resolver for its function.
-#define EXPORT(member, symbol, ...)                                  \
+#define EXPORT(member, symbol, ...)                                                    \
   extern "C" Result (*resolve_##member())(__VA_ARGS__) { return &serve<__VA_ARGS__>; } \
   extern "C" [[gnu::visibility("default"), gnu::ifunc("resolve_" #member)]] Result symbol(__VA_ARGS__);
 HIPTAPE_CUDA_FUNCTIONS(EXPORT)
