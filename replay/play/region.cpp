@@ -6,9 +6,23 @@
 
 namespace hiptape {
 
+namespace {
+
 using note::Patch;
 
 constexpr Address kLowestRandomised = 0x5500'0000'0000;
+
+// Randomisation moves heaps and mappings by whole pages.
+bool is_shifted(Address actual, Address recorded) {
+  const auto shift = static_cast<std::uint32_t>(actual - recorded);
+  return actual >= kLowestRandomised && shift != 0 && shift % kPageSize == 0;
+}
+
+bool may_be_host_pointer(Word actual, const Translation& translation) {
+  return looks_like_address(actual) && !translation.recorded_address(actual);
+}
+
+}  // namespace
 
 Bytes PlayingRegion::watch() {
   expected_.assign(memory_.begin(), memory_.end());
@@ -43,9 +57,11 @@ void PlayingRegion::write(std::size_t offset, MutableBytes recorded, note::Doubt
   std::byte* target = &memory_[offset];
   // A kernel may have written a pointer into memory that has moved.
   const std::size_t unaligned = round_up(address_of(target), sizeof(Word)) - address_of(target);
-  translation.restore_pointers(recorded.subspan(std::min(unaligned, recorded.size())));
+  const MutableBytes words = recorded.subspan(std::min(unaligned, recorded.size()));
+  translation.restore_pointers(words);
   std::vector<std::size_t> contradicted;  // The first such byte of each granule.
   if (!expected_.empty()) {
+    keep_host_pointers(offset + unaligned, words, doubt, translation);
     std::byte* expected = &expected_[offset];
     const bool host_wrote = std::memcmp(target, expected, recorded.size()) != 0;
     for (std::size_t i = 0; host_wrote && i < recorded.size(); ++i) {
@@ -81,19 +97,31 @@ std::optional<PlayingRegion::Change> PlayingRegion::take_change(bool anywhere, c
   return std::nullopt;
 }
 
-// Such a pointer differs in every run. Patches leave it out, unless it is unaligned or its target had gone.
+// A pointer that the host has written differs in every run. Another thread's may be in the copy already.
+void PlayingRegion::keep_host_pointers(std::size_t offset, MutableBytes words, note::Doubt doubt,
+                                       const Translation& translation) const {
+  HostAddressTest is_host_address;
+  for (std::size_t at = 0; at + sizeof(Word) <= words.size(); at += sizeof(Word)) {
+    const auto recorded = load<Word>(&words[at]);
+    if (!looks_like_address(recorded)) continue;
+    const auto actual = load<Word>(&memory_[offset + at]);
+    const bool may_be_new =
+        actual != load<Word>(&expected_[offset + at]) || (doubt != note::Doubt::none && is_shifted(actual, recorded));
+    if (may_be_new && may_be_host_pointer(actual, translation) && is_host_address(actual)) store(&words[at], actual);
+  }
+}
+
+// For one that is unaligned, or whose target has gone.
 bool PlayingRegion::is_in_host_pointer(std::size_t offset, const Translation& translation) const {
   const std::size_t granule = offset - address_of(&memory_[offset]) % Patch::kGranule;
   return std::ranges::any_of(std::array{granule, granule - Patch::kGranule}, [&](std::size_t start) {
     if (!fits(start, sizeof(Word), memory_.size())) return false;
     const auto actual = load<Word>(&memory_[start]);
     const auto recorded = load<Word>(&expected_[start]);
-    if (!looks_like_address(actual) || translation.recorded_address(actual)) return false;
+    if (!may_be_host_pointer(actual, translation)) return false;
     if (!looks_like_address(recorded))
       return address_of(&memory_[start]) % sizeof(Word) == 0 && HostAddressTest()(actual);
-    // Randomisation moves heaps and mappings by whole pages.
-    const auto shift = static_cast<std::uint32_t>(actual - recorded);
-    return HostAddressTest()(actual) || (actual >= kLowestRandomised && shift != 0 && shift % kPageSize == 0);
+    return HostAddressTest()(actual) || is_shifted(actual, recorded);
   });
 }
 

@@ -39,6 +39,8 @@ class PlayingRegion {
 
  private:
   void write(std::size_t offset, MutableBytes recorded, note::Doubt doubt, const Translation& translation);
+  void keep_host_pointers(std::size_t offset, MutableBytes words, note::Doubt doubt,
+                          const Translation& translation) const;
   bool is_in_host_pointer(std::size_t offset, const Translation& translation) const;
 
   MutableBytes memory_;

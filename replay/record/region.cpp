@@ -53,21 +53,20 @@ void Region::note_changes(RecordingLane& lane, const AddressMap& allocations, no
 
 void Region::note_window(RecordingLane& lane, std::size_t offset, Bytes now, bool all, const AddressMap& allocations,
                          note::Doubt doubt) {
-  // A host address can only have come from the host, which writes its own in a replay.
   HostAddressTest is_host_address;
-  const auto is_in_host_address = [&](std::size_t at) {
-    const std::size_t start = at - (address_of(memory_.data()) + at) % sizeof(Word);
-    if (!fits(start, sizeof(Word), now.size())) return false;
-    const auto word = load<Word>(&now[start]);
-    return looks_like_address(word) && !is_host_address.is_tired() && allocations.locate(word).is_pageable() &&
-           is_host_address(word);
-  };
   const auto has_changed = [&](std::size_t at) {
+    // What may be a host pointer goes whole, so that replay can keep its own, and not at all if it was there before.
+    const std::size_t start = at - (address_of(memory_.data()) + at) % sizeof(Word);
+    const Word word = fits(start, sizeof(Word), now.size()) ? load<Word>(&now[start]) : 0;
+    if (looks_like_address(word)) {
+      if (word != load<Word>(&copy_[offset + start])) return true;
+      return all && (is_host_address.is_tired() || !allocations.locate(word).is_pageable() || !is_host_address(word));
+    }
     const std::byte* before = &copy_[offset + at];
     const bool differs = at + Patch::kGranule <= now.size()
                              ? load<std::uint32_t>(&now[at]) != load<std::uint32_t>(before)
                              : std::memcmp(&now[at], before, now.size() - at) != 0;
-    return (all || differs) && !is_in_host_address(at);
+    return all || differs;
   };
 
   std::vector<std::byte> data;

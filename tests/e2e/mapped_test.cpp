@@ -25,6 +25,13 @@ TEST(BesideAKernel, HostPointersStayThisRuns) {
   EXPECT_EQ(expect_round_trip({program("mapped"), "odd_pointers"}, through_hip()).out, "1\n");
 }
 
+TEST(KernelsResult, IsKeptIfItHappensToBeAHostAddress) {
+  const Command command{program("mapped"), "result_like_a_pointer"};
+  const Outcome recorded = record(scratch("trace"), command + Command{"as-kernel"}, through_hip());
+  EXPECT_THAT(recorded.out, testing::MatchesRegex("[0-9a-f]{12}\n"));
+  EXPECT_EQ(replay(scratch("trace"), command).out, recorded.out);
+}
+
 TEST(BesideAKernel, ASetMayOverwriteTheHostsWrite) {
   EXPECT_EQ(expect_round_trip({program("mapped"), "overwritten_by_set"}, through_hip()).out, "11111111\n");
 }

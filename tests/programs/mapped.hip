@@ -66,6 +66,14 @@ void odd_pointers() {
   std::printf("%d\n", shared[0].owner == &shared ? 1 : 0);
 }
 
+void result_like_a_pointer() {
+  auto* shared = pinned_array<std::uintptr_t>(1);
+  fill<<<1, 1>>>(reinterpret_cast<int*>(shared), 0);
+  if (variant("as-kernel")) *shared = reinterpret_cast<std::uintptr_t>(&shared);
+  CHECK(hipDeviceSynchronize());
+  std::printf("%zx\n", *shared);
+}
+
 // A set overwrites the host's value, and has landed by the time that the kernel is waited for.
 void overwritten_by_set() {
   int* shared = pinned_array<int>(2);
@@ -135,8 +143,9 @@ void upload_behind_callback() {
 }  // namespace
 
 int main(int count, char** words) {
-  return run_scenario(count, words,
-                      {SCENARIO(beside_kernel), SCENARIO(odd_pointers), SCENARIO(overwritten_by_set),
-                       SCENARIO(counting_beside_callback), SCENARIO(input_beside_callback),
-                       SCENARIO(staged_by_callback), SCENARIO(upload_behind_callback)});
+  return run_scenario(
+      count, words,
+      {SCENARIO(beside_kernel), SCENARIO(odd_pointers), SCENARIO(result_like_a_pointer), SCENARIO(overwritten_by_set),
+       SCENARIO(counting_beside_callback), SCENARIO(input_beside_callback), SCENARIO(staged_by_callback),
+       SCENARIO(upload_behind_callback)});
 }
