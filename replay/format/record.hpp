@@ -16,6 +16,8 @@ using LaneId = std::uint32_t;
 enum class Stage : Word { entered = 1, issued = 2, done = 3 };
 constexpr Word position_of(Word record_index, Stage stage) { return record_index * 4 + static_cast<Word>(stage); }
 constexpr Word index_at(Word position) { return position / 4; }
+// The entry of the call that a lane is in, or else of its next.
+constexpr Word next_pause(Word position) { return position_of(index_at(position + 1), Stage::entered); }
 
 // What follows a record's parameters. The values are part of the format.
 enum class NoteKind : std::uint8_t {
@@ -35,11 +37,11 @@ enum class NoteKind : std::uint8_t {
   callback_enqueued = 24,
   after = 25,            // What follows came after something on another lane.
   settled = 26,          // The call has issued its work. What follows is what it learned of finished work.
-  host_pointers = 27,    // In the upload before it: pairs of an offset and the host address there.
+  host_pointers = 27,    // In the upload or kernel input before it: pairs of an offset and the host address there.
   late_upload = 28,      // What a callback left in the source of an upload that waited for it.
   region_compared = 29,  // The patches before it hold all that has changed in the region.
   beside = 30,           // Like `after`, but only while that lane's thread can go on.
-  finished = 31,         // The call has done all that other lanes wait for. What follows only delays its return.
+  finished = 31,  // The call has done all that other lanes wait for. It returns after what follows, as for `vacated`.
   // Data.
   bytes = 32,
   pieces = 33,  // Digests of pieces that are stored apart.
@@ -97,6 +99,7 @@ struct Patch {
   static constexpr std::size_t mask_size(std::size_t size) { return round_up(divide_up(size, kGranule * 8), 8); }
   Word region, offset, size;
   Doubt doubt;
+  Word holds_host_addresses;  // And nothing else: whole words that were, or may have been, pointers.
 };
 
 struct KernelInput {
@@ -130,6 +133,7 @@ struct After {
   Word lane, position;
 };
 
+// If the position is a record's end, the thread was on its way to its next call. Replay lets it get there if it can.
 struct Beside {
   static constexpr NoteKind kKind = NoteKind::beside;
   Word lane, position;
@@ -173,6 +177,10 @@ class NoteReader {
     const Bytes bytes = std::as_bytes(rest_.subspan(1)).first(head >> 16);
     rest_ = rest_.subspan(1 + words_for(bytes.size()));
     return Note{static_cast<NoteKind>(head), static_cast<std::uint8_t>(head >> 8), bytes};
+  }
+
+  std::optional<Note> next_if(NoteKind kind) {
+    return !rest_.empty() && static_cast<NoteKind>(rest_[0]) == kind ? next() : std::nullopt;
   }
 
   std::optional<Note> find(NoteKind kind, std::size_t param) {

@@ -138,7 +138,7 @@ void Player::await_addresses(Tape& tape) {
   const std::optional<Note> note = record.notes().find(NoteKind::allocated, 0);
   if (!note) return;
   NoteReader notes = record.notes();
-  if (const std::optional<Note> vacated = notes.find(NoteKind::vacated, 0)) await_company(tape, *vacated, notes);
+  if (const std::optional<Note> vacated = notes.find(NoteKind::vacated, 0)) await_company(tape, *vacated, notes, false);
   const auto wanted = note->as<note::Allocated>();
   const auto is_taken = [&] {
     const std::scoped_lock lock(runtime_.mutex);
@@ -185,13 +185,13 @@ void Player::deliver(Tape& tape, NoteReader notes, bool of_own_call) {
   while (const std::optional<Note> note = notes.next()) {
     switch (note->kind) {
       case NoteKind::after: await(tape, note->as<note::After>()); break;
-      case NoteKind::beside: await_company(tape, *note, notes); break;
+      case NoteKind::beside: await_company(tape, *note, notes, true); break;
       case NoteKind::finished: return;
       case NoteKind::download: delivery_.download(note->as<note::Download>(), data()); break;
       case NoteKind::patch: delivery_.patch(note->as<note::Patch>(), data()); break;
       case NoteKind::kernel_input:
       case NoteKind::late_upload:
-      case NoteKind::region_compared: compare_memory(tape, *note, of_own_call); break;
+      case NoteKind::region_compared: compare_memory(tape, *note, notes, of_own_call); break;
       default:
         if (!of_own_call) break;
         if (Delivery::Difference difference = pair_with_activity(tape, *note, NoteReader(notes).next())) {
@@ -232,7 +232,7 @@ Delivery::Difference Player::pair_with_activity(Tape& tape, const Note& note, st
 }
 
 // Holds what the host has put in host-visible memory against the recording.
-void Player::compare_memory(Tape& tape, const Note& note, bool of_own_call) {
+void Player::compare_memory(Tape& tape, const Note& note, NoteReader& later_notes, bool of_own_call) {
   const bool compare = !options_.ignore.uploads();
   if (!compare && note.kind != NoteKind::kernel_input) return;
   Delivery::Difference difference;
@@ -245,7 +245,8 @@ void Player::compare_memory(Tape& tape, const Note& note, bool of_own_call) {
     difference = delivery_.late_upload(note.as<note::LateUpload>());
   } else if (note.kind == NoteKind::kernel_input) {
     doubt = doubt_now(note.as<note::KernelInput>().doubt);
-    difference = delivery_.kernel_input(note.as<note::KernelInput>(), compare);
+    const auto host_pointers = later_notes.next_if(NoteKind::host_pointers);
+    difference = delivery_.kernel_input(note.as<note::KernelInput>(), host_pointers, compare);
   } else if (!options_.ignore.concurrent_writes()) {
     const auto recorded = note.as<note::RegionCompared>();
     doubt = doubt_now(recorded.doubt);

@@ -4,29 +4,33 @@
 namespace hiptape {
 namespace {
 
-constexpr Nanoseconds kLongestAllowance = 500 * kMillisecond;
+constexpr Nanoseconds kGrace = 20 * kMillisecond;
+constexpr Nanoseconds kLongestLag = 4 * kSecond;
+constexpr Nanoseconds kLongestWorkAhead = kSecond / 2;
 
 // A thread gets twice as long as it had in the recording, from its lane's last record until `recorded_time`.
-Runner::Outlook outlook_of(const PlayingLane& lane, Nanoseconds recorded_time) {
+Runner::Outlook outlook_of(const PlayingLane& lane, Word reached, Nanoseconds recorded_time) {
   Runner* runner = lane.runner;
   if (runner == nullptr) return lane.has_required_left() ? Runner::Outlook::in_hiptape : Runner::Outlook::hopeless;
   // Another thread will run the lane's next callback.
   if (runner->has_gone()) return lane.info.is_callbacks ? Runner::Outlook::in_hiptape : Runner::Outlook::hopeless;
   const Word had = to_word(recorded_time) - to_word(std::min(recorded_time, lane.recorded_time.load()));
-  const auto allowance = static_cast<Nanoseconds>(2 * std::min(had, to_word(kLongestAllowance / 2)));
-  return runner->outlook(lane.position(), allowance);
+  const Word position = lane.position();
+  const Nanoseconds longest = position < reached ? kLongestLag : kLongestWorkAhead;
+  const auto allowance = static_cast<Nanoseconds>(2 * std::min(had, to_word(longest / 2)));
+  return runner->outlook(position, kGrace + allowance, position < reached);
 }
 
 }  // namespace
 
 // Takes the whole run of notes of that kind, since one thread may wake another before it blocks.
-void Player::await_company(Tape& tape, const Note& first, NoteReader& later_notes) {
+void Player::await_company(Tape& tape, const Note& first, NoteReader& later_notes, bool to_next_call) {
   std::vector<Awaited> awaited;
-  for (Note next = first;; next = *later_notes.next()) {
-    const auto mark = next.as<note::Beside>();
+  for (std::optional<Note> next = first; next; next = later_notes.next_if(first.kind)) {
+    const auto mark = next->as<note::Beside>();
     const auto lane = process_->lanes_by_id.find(static_cast<LaneId>(mark.lane));
-    if (lane != process_->lanes_by_id.end()) awaited.push_back({lane->second, mark.position});
-    if (NoteReader(later_notes).next().value_or(Note{}).kind != first.kind) break;
+    if (lane == process_->lanes_by_id.end()) continue;
+    awaited.push_back({lane->second, to_next_call ? next_pause(mark.position) : mark.position, mark.position});
   }
   await_threads(tape.runner, std::move(awaited), tape.taken.record().end());
 }
@@ -40,7 +44,7 @@ void Player::await_threads(const Runner& own, std::vector<Awaited> awaited, Nano
     bool has_hope = false;
     std::erase_if(awaited, [&](const Awaited& other) {
       if (other.lane->position() >= other.position || other.lane->runner == &own) return true;
-      const Runner::Outlook outlook = outlook_of(*other.lane, recorded_time);
+      const Runner::Outlook outlook = outlook_of(*other.lane, other.reached, recorded_time);
       is_quiet = is_quiet && (outlook == Runner::Outlook::blocked || outlook == Runner::Outlook::hopeless);
       has_hope = has_hope || outlook == Runner::Outlook::on_its_way;
       return outlook == Runner::Outlook::hopeless;
@@ -57,7 +61,7 @@ void Player::await_threads(const Runner& own, std::vector<Awaited> awaited, Nano
 void Player::follow_looks(Tape& tape) {
   NoteReader notes = tape.taken.record().notes();
   if (!notes.find(NoteKind::finished, 0)) return;
-  if (const std::optional<Note> first = notes.next()) await_company(tape, *first, notes);
+  if (const std::optional<Note> first = notes.next()) await_company(tape, *first, notes, false);
 }
 
 // Threads that the program does not join may be behind, if only through having waited for this one.
@@ -68,9 +72,13 @@ void Player::finish_threads() {
   tape->runner.move_to(Runner::Place::gone);
   std::vector<Awaited> awaited;
   for (PlayingLane& lane : process_->lanes) {
-    if (!lane.info.is_callbacks && lane.has_required_left()) awaited.push_back({&lane, UINT64_MAX});
+    if (lane.info.is_callbacks || !lane.has_required_left()) continue;
+    awaited.push_back({&lane, position_of(lane.info.required_end - 1, Stage::done), 0});
   }
-  await_threads(tape->runner, std::move(awaited), INT64_MAX);
+  await_threads(tape->runner, awaited, INT64_MAX);
+  // And a moment for what they do after their last calls.
+  for (Awaited& thread : awaited) thread.position = UINT64_MAX;
+  await_threads(tape->runner, awaited, 0);
 }
 
 }  // namespace hiptape

@@ -4,6 +4,7 @@
 
 #include "device/runtime/allocating.hpp"
 #include "device/support/quantity.hpp"
+#include "device/support/sanitizers.hpp"
 
 namespace hiptape {
 namespace {
@@ -223,18 +224,20 @@ Delivery::Difference Delivery::late_upload(const note::LateUpload& recorded) {
       source.size(), place.address, recorded.fingerprint.exact, exact_digest(source));
 }
 
-Delivery::Difference Delivery::kernel_input(const note::KernelInput& recorded, bool compare) {
+Delivery::Difference Delivery::kernel_input(const note::KernelInput& recorded, const std::optional<Note>& host_pointers,
+                                            bool compare) {
+  const RacingLook look;
   std::unique_lock lock(runtime_.mutex);
   PlayingRegion* region = find_region(recorded.region);
   if (region == nullptr) return std::nullopt;
   const Bytes memory = region->memory();
-  const Rows input(recorded.is_watched != 0 ? region->watch() : memory);
-  if (!compare || recorded.doubt == note::Doubt::transfers) {
-    region->stop_comparing();
-    return std::nullopt;
-  }
+  const Rows input(recorded.is_watched != 0 ? region->watch(recorded.doubt) : memory);
+  const bool is_compared = compare && recorded.doubt != note::Doubt::transfers;
+  if (!is_compared) region->stop_comparing();
   lock.unlock();
-  if (has_fingerprint(input, recorded.fingerprint)) return std::nullopt;
+  const bool is_same = (is_compared || host_pointers) && has_fingerprint(input, recorded.fingerprint);
+  if (is_same && host_pointers) pair_host_pointers(*host_pointers, input);
+  if (is_same || !is_compared) return std::nullopt;
   const Word digest = exact_digest(input);
   lock.lock();
   if (region = find_region(recorded.region); region != nullptr) region->stop_comparing();

@@ -67,7 +67,7 @@ class Delivery {
   // An uploaded host pointer may come back in a download, and must then be this run's.
   void pair_host_pointers(const Note& recorded, Rows actual);
   Difference late_upload(const note::LateUpload& recorded);
-  Difference kernel_input(const note::KernelInput& recorded, bool compare);
+  Difference kernel_input(const note::KernelInput& recorded, const std::optional<Note>& host_pointers, bool compare);
   // What the host has written beside a running kernel. Unless `anywhere`, only where a patch has overwritten it.
   Difference concurrent_write(Word region, bool anywhere);
   void finish_call(const Activity& activity);

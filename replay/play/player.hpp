@@ -100,6 +100,7 @@ class Player final : public Device, public HostListener, private Observer {
   struct Awaited {
     PlayingLane* lane;
     Word position;
+    Word reached;  // As far as it had come in the recording; no further than `position`.
   };
 
   struct CallbackQueue {
@@ -163,7 +164,7 @@ class Player final : public Device, public HostListener, private Observer {
   void deliver_passed_over(Tape& tape);
   void deliver(Tape& tape, NoteReader notes, bool of_own_call);
   Delivery::Difference pair_with_activity(Tape& tape, const Note& note, std::optional<Note> next);
-  void compare_memory(Tape& tape, const Note& note, bool of_own_call);
+  void compare_memory(Tape& tape, const Note& note, NoteReader& later_notes, bool of_own_call);
   void await(Tape& tape, const note::After& mark);
   static Activity* activity_of(const Caller& caller);
   void allocated(Caller& caller, const Allocation& allocation) override;
@@ -184,7 +185,7 @@ class Player final : public Device, public HostListener, private Observer {
   void run_callback(Tape& tape, PlayingLane& lane, const HostCall& call);
 
   // company.cpp: waiting for other threads' own code.
-  void await_company(Tape& tape, const Note& first, NoteReader& later_notes);
+  void await_company(Tape& tape, const Note& first, NoteReader& later_notes, bool to_next_call);
   void await_threads(const Runner& own, std::vector<Awaited> awaited, Nanoseconds recorded_time);
   void follow_looks(Tape& tape);
 

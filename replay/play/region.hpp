@@ -26,7 +26,7 @@ class PlayingRegion {
   Bytes memory() const { return memory_; }
 
   // Starts from the bytes that are there now, and returns the copy of them.
-  Bytes watch();
+  Bytes watch(note::Doubt doubt);
   // Its bytes were not the recorded ones. The copy still tells which are the host's, but proves no change.
   void stop_comparing() { is_compared_ = false; }
 
@@ -38,14 +38,15 @@ class PlayingRegion {
   std::optional<Change> take_change(bool anywhere, const Translation& translation);
 
  private:
-  void write(std::size_t offset, MutableBytes recorded, note::Doubt doubt, const Translation& translation);
-  void keep_host_pointers(std::size_t offset, MutableBytes words, note::Doubt doubt,
-                          const Translation& translation) const;
+  void write(std::size_t offset, MutableBytes recorded, const note::Patch& patch, const Translation& translation);
+  void restore_pointers(std::size_t offset, MutableBytes words, const note::Patch& patch,
+                        const Translation& translation) const;
   bool is_in_host_pointer(std::size_t offset, const Translation& translation) const;
 
   MutableBytes memory_;
   std::vector<std::byte> expected_;  // Empty unless it is watched.
   bool is_compared_ = false;
+  bool is_copy_in_doubt_ = false;  // It may hold host writes that the recorded copy lacked.
   std::optional<Change> contradiction_;
 };
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <mutex>
 
@@ -40,14 +41,18 @@ class Runner {
   void move_to(Place place) { place_.store(place, std::memory_order_release); }
   bool has_gone() const { return place_ == Place::gone; }
 
-  // Whether it will get on from a position. That is hopeless once it has worked and slept there for `allowance`.
-  Outlook outlook(Word position, Nanoseconds allowance);
+  // Whether it will get on from a position within `allowance`. Unless it `is_behind` the recording, only work counts:
+  // if it sleeps or waits, it is taken to be blocked.
+  Outlook outlook(Word position, Nanoseconds allowance, bool is_behind);
 
  private:
+  enum Delay : std::size_t { kWorkingAhead, kLagging, kWaitingForAThread, kDelays };
+
   // Its time at one position, since the first wait for it there.
   struct Leg {
     Word position = 0;
-    Nanoseconds work_before = 0, slept = 0, last_seen = 0;
+    Nanoseconds last_work = 0, last_seen = 0;
+    std::array<Nanoseconds, kDelays> spent{};
     bool was_given_up = false;
   };
 
@@ -56,7 +61,7 @@ class Runner {
   std::atomic<Place> place_ = Place::hiptape;
   std::mutex mutex_;
   Leg leg_;
-  Nanoseconds grace_ = 20 * kMillisecond;  // Beyond any allowance. It shrinks, since one that spins will do so again.
+  std::array<int, kDelays> give_ups_{};  // Each halves the allowance, since what has happened once will happen again.
 };
 
 }  // namespace hiptape

@@ -40,10 +40,13 @@ void Translation::restore_pointers(MutableBytes words) const {
   if (!has_pointers_to_restore()) return;
   for (std::size_t i = 0; i + sizeof(Word) <= words.size(); i += sizeof(Word)) {
     const auto word = load<Word>(&words[i]);
-    if (!looks_like_address(word)) continue;
-    const auto found = host_pointers_.find(word);
-    store(&words[i], found != host_pointers_.end() ? found->second : actual_address(word));
+    if (looks_like_address(word)) store(&words[i], actual_pointer(word));
   }
+}
+
+Address Translation::actual_pointer(Address recorded) const {
+  const auto found = host_pointers_.find(recorded);
+  return found != host_pointers_.end() ? found->second : actual_address(recorded);
 }
 
 bool Translation::is_recorded_allocation(Address recorded) const {

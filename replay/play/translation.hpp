@@ -20,13 +20,15 @@ class Translation {
   void alias(Word actual_handle, Word recorded_handle) { handles_[actual_handle] = recorded_handle; }
   void pair_host_pointer(Address recorded, Address actual) { host_pointers_[recorded] = actual; }
 
+  bool is_paired(Address recorded) const { return host_pointers_.contains(recorded); }
   bool has_pointers_to_restore() const { return !to_actual_.empty() || !host_pointers_.empty(); }
   Word recorded_handle(Word actual) const;
   // None unless `actual` points into an allocation.
   std::optional<Address> recorded_address(Address actual) const;
   Address actual_address(Address recorded) const;
-  // Gives each word of recorded data that points into moved memory, or is an uploaded host pointer, this run's value.
+  // Gives each word of recorded data that points into moved memory, or is a paired host pointer, this run's value.
   void restore_pointers(MutableBytes words) const;
+  Address actual_pointer(Address recorded) const;
 
   // Whether the two can be the same pointer: into the same place of one allocation, or both into pageable memory.
   bool is_same_pointer(Address recorded, Address actual) const;

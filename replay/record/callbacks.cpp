@@ -2,6 +2,18 @@
 #include "replay/record/recorder.hpp"
 
 namespace hiptape {
+namespace {
+
+// A callback may end the process, and replay knows of it only from the finished record of the call that gave it.
+void await_return(const Issuer& issuer, std::unique_lock<Mutex>& lock) {
+  if (!issuer.is_under_way_elsewhere()) return;
+  lock.unlock();
+  const Nanoseconds deadline = hiptape_real_time() + kSecond;
+  while (issuer.is_under_way() && hiptape_real_time() < deadline) std::this_thread::yield();
+  lock.lock();
+}
+
+}  // namespace
 
 struct Recorder::CallbackLane {
   // One whose source a callback may be filling.
@@ -28,6 +40,7 @@ struct Recorder::Callback {
     Frontier finished_before;
     LaneId enqueuer;
     std::shared_ptr<Mark> end;
+    Issuer prompt_issuer;  // None for a graph's launch, which may wait for its own host nodes.
     TrackId track = 0;
   };
 
@@ -98,7 +111,12 @@ void Recorder::enqueuing(Caller& caller, const Stream& stream, const HostCall& c
   if (!lane) lane = std::make_shared<CallbackLane>(CallbackLane{open_lane(0, true)});
   if (!lane->lane) return;
 
-  Callback::Run run{lane, ++lane->enqueued, {}, tape->lane->id(), std::make_shared<Mark>()};
+  Callback::Run run{lane,
+                    ++lane->enqueued,
+                    {},
+                    tape->lane->id(),
+                    std::make_shared<Mark>(),
+                    caller.call.api.family != Family::graph ? tape->lane->issuer() : Issuer{}};
   tracks_.cover(run.finished_before, stream);
   run.track = tracks_.add_callback(stream, tape->lane->issuer(), run.end);
   add_note(tape->lane->notes(), note::CallbackEnqueued{lane->lane->id(), run.number});
@@ -149,6 +167,7 @@ void Recorder::run_callback(Callback& callback, Handle stream, Error status) {
   }
   const Callback::Run run = std::move(callback.runs.front());
   callback.runs.pop_front();
+  await_return(run.prompt_issuer, lock);
   ThreadState& thread = this_thread();
   if (!thread.tape) thread.tape = std::make_shared<Tape>();
   RecordingLane& lane = *run.lane->lane;

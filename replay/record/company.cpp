@@ -28,26 +28,22 @@ void Company::Seat::leave() {
   const std::scoped_lock lock(company_.mutex_);
   company_.seats_.erase(*place_);
   place_.reset();
-  if (is_thread_) company_.ended_.push_back(next_pause());
-}
-
-// The entry of the call that it is in, or else of its next.
-Mark Company::Seat::next_pause() const {
-  return {lane_, position_of(index_at(position_.load(std::memory_order_acquire) + 1), Stage::entered)};
+  if (is_thread_) company_.ended_.push_back({lane_, next_pause(position_)});
 }
 
 void Company::Seat::note_others(Words& notes) {
   const std::scoped_lock lock(company_.mutex_);
-  const auto note = [&](const Mark& pause) { add_note(notes, note::Beside{pause.lane, pause.position}); };
+  const auto note = [&](const Mark& mark) { add_note(notes, note::Beside{mark.lane, mark.position}); };
   const std::span<const Mark> ended = company_.ended_;
   const std::size_t newly_ended = ended.size() - std::exchange(ended_seen_, ended.size());
   std::ranges::for_each(ended.last(std::min(newly_ended, kMostNoted)), note);
   const std::vector<Sighting> before = std::exchange(sightings_, {});
   for (const Seat* other : company_.others_than(*this)) {
-    const Sighting now = sightings_.emplace_back(Sighting{other->next_pause(), hiptape_real_time(other->work_clock_)});
+    const Sighting now =
+        sightings_.emplace_back(Sighting{Mark{other->lane_, other->position_}, hiptape_real_time(other->work_clock_)});
     // Replay has waited for it already if it has not run since, or within this record.
-    const auto last = std::ranges::find(before, now.pause, &Sighting::pause);
-    if (last == before.end() || (last->work != now.work && !has_looked_)) note(now.pause);
+    const auto last = std::ranges::find(before, now.mark, &Sighting::mark);
+    if (last == before.end() || (last->work != now.work && !has_looked_)) note(now.mark);
   }
   has_looked_ = has_news_ = true;
 }

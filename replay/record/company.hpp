@@ -48,11 +48,9 @@ class Company {
 
    private:
     struct Sighting {
-      Mark pause;
+      Mark mark;
       Nanoseconds work;  // The thread's processor time.
     };
-
-    Mark next_pause() const;
 
     Company& company_;
     const LaneId lane_;

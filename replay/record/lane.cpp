@@ -8,6 +8,8 @@
 namespace hiptape {
 namespace {
 
+constexpr std::size_t kMostHostPointers = 1 << 20;  // In one note, which has to fit in its record.
+
 LaneId new_lane_id(Arena& arena) {
   const LaneId id = arena.lane_count++;
   if (id >= Arena::kMaxLanes) throw Failure("the program has passed the limit of {} threads", Arena::kMaxLanes);
@@ -79,6 +81,11 @@ void RecordingLane::add_data(Rows rows, bool may_change) {
     connection_.send_slowly(Topic::piece, {{digest.low, digest.high, piece.size()}}, piece);
     pieces_.add(digest);
   }
+}
+
+void RecordingLane::add_host_pointers(const Words& pairs) {
+  const WordSpan kept = pairs.span().first(std::min(pairs.size(), 2 * kMostHostPointers));
+  if (!kept.empty()) add_note(words_, NoteKind::host_pointers, 0, std::as_bytes(kept));
 }
 
 [[gnu::hot]] void RecordingLane::named(const Kernel& kernel) {

@@ -54,6 +54,7 @@ class RecordingLane final : public NameListener {
   // Notes the bytes, in the record or as pieces. If they `may_change` meanwhile, each piece still agrees with its
   // digest.
   void add_data(Rows rows, bool may_change = false);
+  void add_host_pointers(const Words& pairs);
 
   Company::Seat& seat() { return seat_; }  // A call that is no query takes it.
 

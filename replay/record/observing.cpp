@@ -187,15 +187,18 @@ void Recorder::expose(RecordingLane& lane, Reach::Node node, Region& region, boo
     // Another thread or a callback may be filling a part that this kernel does not read.
     note::Doubt doubt = tracks_.doubt();
     const RacingLook look;
+    Words host_pointers;  // A kernel may move them.
     const note::Fingerprint digests = fingerprint(
         Rows(kernel_runs ? region.take_copy() : region.memory()),
-        [&](Word pointer) { return follow_pointer(node, pointer); }, region_hull_);
+        [&](Word pointer) { return follow_pointer(node, pointer); }, region_hull_,
+        kernel_runs ? &host_pointers : nullptr);
     region.is_compared = region.is_idle() && kernel_runs;
     if (!region.is_idle()) doubt = note::Doubt::transfers;
     if (doubt == note::Doubt::none && !region.is_reproducible()) doubt = note::Doubt::uninitialised;
     // Replay's copy needs the others' writes so far, and its digest those of threads that have ended.
     if (kernel_runs || doubt == note::Doubt::none) lane.seat().note_others(lane.notes());
     add_note(lane.notes(), note::KernelInput{region.name(), doubt, digests, to_word(kernel_runs)});
+    lane.add_host_pointers(host_pointers);
   }
   if (kernel_runs && region.local_copies > 0) region.doubt_copy();
 }

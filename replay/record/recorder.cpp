@@ -176,7 +176,7 @@ void Recorder::note_upload(RecordingLane& lane, const Upload& upload, bool holds
   if (stable) body.fingerprint = digests;
   add_note(lane.notes(), body);
   if (stable && options_.keep_uploads) lane.add_data(upload.rows);
-  if (!host_pointers.empty()) add_note(lane.notes(), NoteKind::host_pointers, 0, std::as_bytes(host_pointers.span()));
+  lane.add_host_pointers(host_pointers);
 }
 
 void Recorder::record_reading(ApiIndex api, Word argument, Word value) {

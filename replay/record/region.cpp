@@ -9,6 +9,29 @@ using note::Patch;
 constexpr std::uint64_t kLargestRecycledBlock = 4 * kMiB;
 constexpr std::size_t kLongestGap = 256;  // Unchanged bytes inside one patch.
 
+// The granules are places in `window`, which lies at the offset of `pattern`.
+void note_patches(RecordingLane& lane, const Patch& pattern, Bytes window, std::span<const std::size_t> granules) {
+  std::vector<std::byte> data;
+  while (!granules.empty()) {
+    std::size_t count = 1;
+    while (count < granules.size() && granules[count] - granules[count - 1] <= kLongestGap) ++count;
+    const std::size_t first = granules.front();
+    const std::size_t size = std::min(granules[count - 1] + Patch::kGranule, window.size()) - first;
+    data.assign(size + Patch::mask_size(size), std::byte{0});
+    for (const std::size_t granule : granules.first(count)) {
+      const std::size_t bit = (granule - first) / Patch::kGranule;
+      std::copy_n(&window[granule], std::min(Patch::kGranule, window.size() - granule), &data[granule - first]);
+      data[size + bit / 8] |= std::byte{1} << bit % 8;
+    }
+    Patch patch = pattern;
+    patch.offset += first;
+    patch.size = size;
+    add_note(lane.notes(), patch);
+    lane.add_data(Rows(data));
+    granules = granules.subspan(count);
+  }
+}
+
 }  // namespace
 
 Region::Region(const Allocation& allocation, Word name)
@@ -54,40 +77,28 @@ void Region::note_changes(RecordingLane& lane, const AddressMap& allocations, no
 void Region::note_window(RecordingLane& lane, std::size_t offset, Bytes now, bool all, const AddressMap& allocations,
                          note::Doubt doubt) {
   HostAddressTest is_host_address;
-  const auto has_changed = [&](std::size_t at) {
-    // What may be a host pointer goes whole, so that replay can keep its own, and not at all if it was there before.
+  std::vector<std::size_t> data, addresses;  // Granules.
+  for (std::size_t at = 0; at < now.size(); at += Patch::kGranule) {
     const std::size_t start = at - (address_of(memory_.data()) + at) % sizeof(Word);
     const Word word = fits(start, sizeof(Word), now.size()) ? load<Word>(&now[start]) : 0;
+    // What may be a pointer goes whole, so that replay can keep its own.
     if (looks_like_address(word)) {
-      if (word != load<Word>(&copy_[offset + start])) return true;
-      return all && (is_host_address.is_tired() || !allocations.locate(word).is_pageable() || !is_host_address(word));
+      const bool is_same = word == load<Word>(&copy_[offset + start]);
+      if (is_same && !all) continue;
+      const bool is_unsure = is_host_address.is_tired();
+      const bool is_address =
+          (is_same || !is_unsure) && allocations.locate(word).is_pageable() && (is_unsure || is_host_address(word));
+      (is_address ? addresses : data).push_back(at);
+      continue;
     }
     const std::byte* before = &copy_[offset + at];
     const bool differs = at + Patch::kGranule <= now.size()
                              ? load<std::uint32_t>(&now[at]) != load<std::uint32_t>(before)
                              : std::memcmp(&now[at], before, now.size() - at) != 0;
-    return all || differs;
-  };
-
-  std::vector<std::byte> data;
-  std::vector<std::size_t> changed;
-  for (std::size_t at = 0; at < now.size();) {
-    changed.clear();
-    for (; at < now.size() && (changed.empty() || at - changed.back() <= kLongestGap); at += Patch::kGranule) {
-      if (has_changed(at)) changed.push_back(at);
-    }
-    if (changed.empty()) return;
-    const std::size_t first = changed.front();
-    const std::size_t size = std::min(changed.back() + Patch::kGranule, now.size()) - first;
-    data.assign(size + Patch::mask_size(size), std::byte{0});
-    for (const std::size_t granule : changed) {
-      const std::size_t bit = (granule - first) / Patch::kGranule;
-      std::copy_n(&now[granule], std::min(Patch::kGranule, now.size() - granule), &data[granule - first]);
-      data[size + bit / 8] |= std::byte{1} << bit % 8;
-    }
-    add_note(lane.notes(), Patch{name_, offset + first, size, doubt});
-    lane.add_data(Rows(data));
+    if (all || differs) data.push_back(at);
   }
+  note_patches(lane, {name_, offset, 0, doubt, 0}, now, data);
+  note_patches(lane, {name_, offset, 0, doubt, 1}, now, addresses);
 }
 
 }  // namespace hiptape

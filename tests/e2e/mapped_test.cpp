@@ -25,11 +25,21 @@ TEST(BesideAKernel, HostPointersStayThisRuns) {
   EXPECT_EQ(expect_round_trip({program("mapped"), "odd_pointers"}, through_hip()).out, "1\n");
 }
 
+// In the recording the host does what the kernel would. Returns the output, which the replay has to repeat.
+std::string replay_kernels_work(const std::string& scenario) {
+  const Outcome recorded = record(scratch("trace"), {program("mapped"), scenario, "as-kernel"}, through_hip());
+  const Outcome replayed = replay(scratch("trace"), {program("mapped"), scenario});
+  EXPECT_EQ(replayed.out, recorded.out) << replayed;
+  return recorded.out;
+}
+
 TEST(KernelsResult, IsKeptIfItHappensToBeAHostAddress) {
-  const Command command{program("mapped"), "result_like_a_pointer"};
-  const Outcome recorded = record(scratch("trace"), command + Command{"as-kernel"}, through_hip());
-  EXPECT_THAT(recorded.out, testing::MatchesRegex("[0-9a-f]{12}\n"));
-  EXPECT_EQ(replay(scratch("trace"), command).out, recorded.out);
+  EXPECT_THAT(replay_kernels_work("result_like_a_pointer"), testing::MatchesRegex("[0-9a-f]{12}\n"));
+}
+
+TEST(KernelsResult, HasThisRunsHostPointers) {
+  EXPECT_EQ(replay_kernels_work("pointers_swapped_by_a_kernel"), "one zero\n");
+  EXPECT_EQ(replay_kernels_work("pointer_after_numbers"), "7 label\n");
 }
 
 TEST(BesideAKernel, ASetMayOverwriteTheHostsWrite) {

@@ -24,6 +24,7 @@ TEST(AnotherThreadsWrite, IsWaitedForIfThatThreadHadEnded) {
 TEST(AnotherThreadsWrite, IsNotMadeTwice) {
   expect_at_either_pace("update_beside_a_kernel", "7 1\n");
   expect_at_either_pace("update_beside_a_kernel", "7 1\n", "asleep");
+  expect_at_either_pace("update_beside_a_kernel", "7 1\n", "waiting");
   expect_at_either_pace("update_after_spinning", "7 1\n");
 }
 
@@ -31,6 +32,8 @@ TEST(AnotherThreadsWrite, IsNotBroughtBack) {
   expect_at_either_pace("write_undone_after_a_wait", "7 0\n");
   expect_at_either_pace("write_undone_after_a_wait", "7 0\n", "failing");
 }
+
+TEST(AnotherThreadsWrite, StaysIfItIsAPointer) { expect_at_either_pace("pointer_written_after_a_launch", "1\n"); }
 
 TEST(DetachedThread, MakesItsCallsBeforeTheExit) { expect_at_either_pace("thread_that_is_not_joined", "finishing\n"); }
 

@@ -74,6 +74,31 @@ void result_like_a_pointer() {
   std::printf("%zx\n", *shared);
 }
 
+void pointers_swapped_by_a_kernel() {
+  auto* shared = pinned_array<const char*>(2);
+  shared[0] = "zero";
+  shared[1] = "one";
+  fill<<<1, 1>>>(reinterpret_cast<int*>(shared), 0);
+  if (variant("as-kernel")) std::swap(shared[0], shared[1]);
+  CHECK(hipDeviceSynchronize());
+  std::printf("%s %s\n", shared[0], shared[1]);
+}
+
+// Pairs of those numbers look like addresses.
+void pointer_after_numbers() {
+  struct {
+    int result = 0;
+    int numbers[201];
+    const char* label = "label";
+  } shared;
+  std::iota(std::begin(shared.numbers), std::end(shared.numbers), 5000);
+  CHECK(hipHostRegister(&shared, sizeof shared, 0));
+  fill<<<1, 1>>>(&shared.result, 0);
+  if (variant("as-kernel")) shared.result = 7;
+  CHECK(hipHostUnregister(&shared));
+  std::printf("%d %s\n", shared.result, shared.label);
+}
+
 // A set overwrites the host's value, and has landed by the time that the kernel is waited for.
 void overwritten_by_set() {
   int* shared = pinned_array<int>(2);
@@ -143,9 +168,9 @@ void upload_behind_callback() {
 }  // namespace
 
 int main(int count, char** words) {
-  return run_scenario(
-      count, words,
-      {SCENARIO(beside_kernel), SCENARIO(odd_pointers), SCENARIO(result_like_a_pointer), SCENARIO(overwritten_by_set),
-       SCENARIO(counting_beside_callback), SCENARIO(input_beside_callback), SCENARIO(staged_by_callback),
-       SCENARIO(upload_behind_callback)});
+  return run_scenario(count, words,
+                      {SCENARIO(beside_kernel), SCENARIO(odd_pointers), SCENARIO(pointers_swapped_by_a_kernel),
+                       SCENARIO(pointer_after_numbers), SCENARIO(result_like_a_pointer), SCENARIO(overwritten_by_set),
+                       SCENARIO(counting_beside_callback), SCENARIO(input_beside_callback),
+                       SCENARIO(staged_by_callback), SCENARIO(upload_behind_callback)});
 }

@@ -76,6 +76,7 @@ class Block {
   Block() { std::memset(bytes_, 0, 2 * kOthersPart); }
 
   unsigned char& others_part() const { return bytes_[kOthersPart]; }
+  const void*& others_pointer() const { return reinterpret_cast<const void**>(bytes_)[2]; }
   unsigned char& kernels_part() const { return bytes_[0]; }
   void launch() const { mix<<<1, 1>>>(bytes_, bytes_, 7); }
   void print() const { std::printf("%d %d\n", kernels_part(), others_part()); }
@@ -103,13 +104,33 @@ void update_beside_a_kernel() {
   block.launch();
   std::jthread other([&] {
     call_hip();
-    variant("asleep") ? std::this_thread::sleep_for(20ms) : come_first();
+    if (variant("asleep")) std::this_thread::sleep_for(20ms);
+    if (variant("waiting")) std::jthread([] { std::this_thread::sleep_for(20ms); }).join();
+    come_first();
     ++block.others_part();
   });
   come_second();
   CHECK(hipDeviceSynchronize());
   other.join();
   block.print();
+}
+
+// In replay the write comes before the launch.
+void pointer_written_after_a_launch() {
+  const Block block;
+  const auto* const own = &block;
+  std::jthread other([&] {
+    call_hip();
+    come_second();
+    come_second();
+    block.others_pointer() = own;
+    call_hip();
+  });
+  come_second();
+  block.launch();
+  other.join();
+  CHECK(hipDeviceSynchronize());
+  std::printf("%d\n", static_cast<int>(block.others_pointer() == own));
 }
 
 void update_after_spinning() {
@@ -235,7 +256,7 @@ int main(int count, char** words) {
   return run_scenario(
       count, words,
       {SCENARIO(reused_address), SCENARIO(address_reused_under_a_lock), SCENARIO(write_by_a_thread_that_ends),
-       SCENARIO(update_beside_a_kernel), SCENARIO(update_after_spinning), SCENARIO(thread_that_is_not_joined),
-       SCENARIO(jobs_that_are_alike), SCENARIO(write_undone_after_a_wait), SCENARIO(launch_during_a_callback),
-       SCENARIO(upload_behind_an_overtaken_callback)});
+       SCENARIO(update_beside_a_kernel), SCENARIO(pointer_written_after_a_launch), SCENARIO(update_after_spinning),
+       SCENARIO(thread_that_is_not_joined), SCENARIO(jobs_that_are_alike), SCENARIO(write_undone_after_a_wait),
+       SCENARIO(launch_during_a_callback), SCENARIO(upload_behind_an_overtaken_callback)});
 }
