@@ -35,6 +35,13 @@ bool is_mapped(Address address) {
   return syscall(SYS_msync, round_down(address, kPageSize), 1, MS_ASYNC) == 0;
 }
 
+bool is_idle_reservation(Address address) {
+  constexpr Address kVast = 16 * kGiB;
+  unsigned char is_resident = 0;
+  const auto probe = [&](Address at) { return syscall(SYS_mincore, round_down(at, kPageSize), 1, &is_resident) == 0; };
+  return probe(address - kVast) && probe(address + kVast) && probe(address) && (is_resident & 1) == 0;
+}
+
 bool HostAddressTest::operator()(Word word) {
   // hiptape maps gigabytes here, so that ordinary numbers would hit them, and the program has no pointer to them.
   if (!looks_like_address(word) || is_tired() || kOwnRange.contains(word)) return false;

@@ -14,6 +14,8 @@ namespace hiptape {
 constexpr bool looks_like_address(Word word) { return word >> 47 == 0 && word >> 44 != 0; }
 
 bool is_mapped(Address address);
+// Whether it lies untouched in a vast mapping, such as a sanitizer's, which ordinary numbers often hit.
+bool is_idle_reservation(Address address);
 
 // Decides which of a buffer's words are host addresses. After many that only looked so it takes the buffer for
 // numbers, and stops asking the kernel.

@@ -168,7 +168,9 @@ void Player::await(Tape& tape, const note::After& mark) {
     patience.renew();
   }
   if (own != nullptr) own->is_waiting = false;
-  if (tape.has_given_up) lose_patience(process_->patience);
+  if (!tape.has_given_up) return;
+  end_if_at_the_cut(tape);
+  lose_patience(process_->patience);
 }
 
 void Player::deliver_passed_over(Tape& tape) {

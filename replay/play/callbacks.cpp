@@ -49,6 +49,7 @@ void Player::await_own_callbacks(Tape& tape) {
   // The callback's own patience, with a recorded order that cannot come about, has to run out first.
   Patience patience(2 * process_->patience);
   while (!has_left_ && std::ranges::any_of(tape.awaited_callbacks, is_pending) && patience.pause()) continue;
+  if (std::ranges::any_of(tape.awaited_callbacks, is_pending)) end_if_at_the_cut(tape);
   tape.awaited_callbacks.clear();
 }
 

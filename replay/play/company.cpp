@@ -32,10 +32,10 @@ void Player::await_company(Tape& tape, const Note& first, NoteReader& later_note
     if (lane == process_->lanes_by_id.end()) continue;
     awaited.push_back({lane->second, to_next_call ? next_pause(mark.position) : mark.position, mark.position});
   }
-  await_threads(tape.runner, std::move(awaited), tape.taken.record().end());
+  await_threads(tape, std::move(awaited), tape.taken.record().end());
 }
 
-void Player::await_threads(const Runner& own, std::vector<Awaited> awaited, Nanoseconds recorded_time) {
+void Player::await_threads(const Tape& tape, std::vector<Awaited> awaited, Nanoseconds recorded_time) {
   std::atomic<Nanoseconds>& limit = process_->patience_for_company;
   Patience patience(limit);
   // It takes two looks in a row, so that a thread that is only passing through a lock does not count.
@@ -43,7 +43,7 @@ void Player::await_threads(const Runner& own, std::vector<Awaited> awaited, Nano
     bool is_quiet = true;
     bool has_hope = false;
     std::erase_if(awaited, [&](const Awaited& other) {
-      if (other.lane->position() >= other.position || other.lane->runner == &own) return true;
+      if (other.lane->position() >= other.position || other.lane->runner == &tape.runner) return true;
       const Runner::Outlook outlook = outlook_of(*other.lane, other.reached, recorded_time);
       is_quiet = is_quiet && (outlook == Runner::Outlook::blocked || outlook == Runner::Outlook::hopeless);
       has_hope = has_hope || outlook == Runner::Outlook::on_its_way;
@@ -52,8 +52,10 @@ void Player::await_threads(const Runner& own, std::vector<Awaited> awaited, Nano
     quiet_looks = is_quiet ? quiet_looks + 1 : 0;
     if (awaited.empty() || quiet_looks == 2) return;
     if (patience.pause()) continue;
-    if (!has_hope) return lose_patience(limit);
     patience.renew();
+    if (has_hope) continue;
+    end_if_at_the_cut(tape);
+    return lose_patience(limit);
   }
 }
 
@@ -65,7 +67,7 @@ void Player::follow_looks(Tape& tape) {
 }
 
 // Threads that the program does not join may be behind, if only through having waited for this one.
-void Player::finish_threads() {
+void Player::finish_threads() try {
   const auto* tape = static_cast<const Tape*>(this_thread().tape.get());
   if (tape == nullptr || hiptape_process.program_threads == 1) return;
   if (tape->own_lane != nullptr && tape->own_lane->has_required_left()) return;
@@ -75,10 +77,12 @@ void Player::finish_threads() {
     if (lane.info.is_callbacks || !lane.has_required_left()) continue;
     awaited.push_back({&lane, position_of(lane.info.required_end - 1, Stage::done), 0});
   }
-  await_threads(tape->runner, awaited, INT64_MAX);
+  await_threads(*tape, awaited, INT64_MAX);
   // And a moment for what they do after their last calls.
   for (Awaited& thread : awaited) thread.position = UINT64_MAX;
-  await_threads(tape->runner, awaited, 0);
+  await_threads(*tape, awaited, 0);
+} catch (const Failure& failure) {
+  give_up(&arena_, failure);
 }
 
 }  // namespace hiptape

@@ -74,10 +74,16 @@ void Player::await_other_lanes(const Tape& tape) {
   for (Patience patience; std::ranges::any_of(process_->lanes, is_due) && patience.pause();) continue;
 }
 
+// For a thread that has waited in vain. If that is for lost records, going on would show the program wrong data.
+void Player::end_if_at_the_cut(const Tape& tape) {
+  if (process_->has_met_the_cut) end_as_recorded(tape);
+}
+
 // The recording stopped here, inside a call or between two.
 void Player::end_as_recorded(const Tape& tape) {
-  await_other_lanes(tape);
   const Directory& directory = process_->directory;
+  if (!directory.ending) process_->has_met_the_cut = true;
+  await_other_lanes(tape);
   if (!directory.damage.empty()) throw Failure("{}; the replay has reached that point", directory.damage);
   if (!directory.ending) throw Failure("{} ends here: {}", options_.trace_path, kWhyNoEnding);
   int signal = fatal_signal(*directory.ending);

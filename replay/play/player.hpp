@@ -123,6 +123,7 @@ class Player final : public Device, public HostListener, private Observer {
     std::optional<Matcher> matcher;
     std::atomic<Nanoseconds> patience = Patience::kUsual;
     std::atomic<Nanoseconds> patience_for_company = Patience::kUsual / 4;
+    std::atomic<bool> has_met_the_cut = false;  // A thread needs what the trace has lost, and is ending the replay.
     std::atomic<bool> fresh_draw_told = false;
 
     std::mutex mutex;  // For the rest.
@@ -186,13 +187,14 @@ class Player final : public Device, public HostListener, private Observer {
 
   // company.cpp: waiting for other threads' own code.
   void await_company(Tape& tape, const Note& first, NoteReader& later_notes, bool to_next_call);
-  void await_threads(const Runner& own, std::vector<Awaited> awaited, Nanoseconds recorded_time);
+  void await_threads(const Tape& tape, std::vector<Awaited> awaited, Nanoseconds recorded_time);
   void follow_looks(Tape& tape);
 
   // endings.cpp: when the program and the trace part.
   [[noreturn]] void find_no_record(Tape& tape, const Attempt& attempt);
   [[noreturn]] void diverge(Tape& tape, const PlayingLane* lane, Word index, Matcher::Differences differences);
   [[noreturn]] void end_as_recorded(const Tape& tape);
+  void end_if_at_the_cut(const Tape& tape);
   void await_other_lanes(const Tape& tape);
 
   Arena& arena_;

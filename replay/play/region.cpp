@@ -28,6 +28,7 @@ Bytes PlayingRegion::watch(note::Doubt doubt) {
 }
 
 void PlayingRegion::accept(Rows rows) {
+  const RacingLook look;
   while (!expected_.empty() && rows.left() > 0) {
     const Bytes row = rows.next(rows.left());
     std::ranges::copy(row, expected_.begin() + (row.data() - memory_.data()));
@@ -103,7 +104,7 @@ void PlayingRegion::restore_pointers(std::size_t offset, MutableBytes words, con
     const bool is_new = !expected_.empty() && actual != load<Word>(&expected_[offset + at]);
     const bool may_be_new = patch.holds_host_addresses != 0 && is_copy_in_doubt_ && !translation.is_paired(recorded);
     const bool stays = actual != recorded && (is_new || may_be_new) && may_be_host_pointer(actual, translation) &&
-                       is_host_address(actual);
+                       is_host_address(actual) && (is_new || !is_idle_reservation(actual));
     store(&words[at], stays ? actual : translation.actual_pointer(recorded));
   }
 }
