@@ -35,7 +35,7 @@ void SparseBytes::for_each_block(std::uint64_t offset, std::uint64_t size, Visit
 }
 
 const SparseBytes::Block& SparseBytes::block(std::size_t index) const {
-  static constinit const Block zeros;
+  static const Block& zeros = *new Block;  // Copies may still be running at exit.
   return index < blocks_.size() ? blocks_[index] : zeros;
 }
 
