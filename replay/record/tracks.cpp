@@ -72,6 +72,7 @@ TrackId Tracks::add_callback(const Stream& stream, const Issuer& issuer, std::sh
   Callback callback{track.count, issuer, track.items.back().callback_end};
   for (const Coverage::Racer& racer : track.issuers) {
     if (!racer.issuer.is_under_way_elsewhere()) continue;
+    callback.has_racers = true;
     const auto first = std::ranges::lower_bound(track.callbacks, racer.first_item, {}, &Callback::number);
     for (auto earlier = first; earlier != track.callbacks.end(); ++earlier) {
       if (earlier->issuer == racer.issuer) callback.overtaken.push_back(earlier->end);
@@ -113,7 +114,7 @@ Tracks::Awaited Tracks::awaited_callbacks(const Stream& stream) const {
     awaited.ends.push_back(last.end);
     if (id != streams_.at(&stream) || coverage.excepts(last.issuer) || !last.overtaken.empty()) continue;
     awaited.has_own = true;
-    awaited.own_is_last = last.number == track.count;
+    awaited.own_is_last = last.number == track.count && !last.has_racers;
   }
   return awaited;
 }

@@ -87,6 +87,7 @@ class Tracks {
     Word number;
     Issuer issuer;
     std::shared_ptr<const Mark> end;
+    bool has_racers = false;                                  // So it may come after more than replay gives it.
     std::vector<std::shared_ptr<const Mark>> overtaken = {};  // The ends of earlier ones that may run after it.
   };
 
