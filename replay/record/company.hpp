@@ -21,7 +21,7 @@ struct Mark {
 // patch, sees what their own code has written so far. So replay repeats it once each of them has got to its next call,
 // and before that call returns.
 //
-// Every such order names something that had happened when it was noted, so none can form a cycle. It is thread-safe.
+// Others hear of a record only after its last look, or the two orders could form a cycle. It is thread-safe.
 class Company {
  public:
   // A lane's place in it. Only that lane's thread calls it.

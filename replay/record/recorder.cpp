@@ -131,6 +131,7 @@ void Recorder::settle(Tape& tape, const Call& call) {
       add_note(lane.notes(), NoteKind::settled, 0, {});
       const std::scoped_lock lock(runtime_.mutex);
       tracks_.settle(std::move(tape.awaited), lane, runtime_.memory);
+      lane.seat().announce_looks(lane.mark(Stage::done).position);
       for (Upload& upload : tape.uploads) reconsider(lane, upload);
     }
     if (follows_callback) note_uploads();
