@@ -1,7 +1,6 @@
 // Replays the recordings from a real GPU that traces/sessions.txt lists.
 #include <fstream>
 #include <iterator>
-#include <regex>
 
 #include "tests/support/run.hpp"
 
@@ -29,11 +28,6 @@ std::vector<Session> sessions() {
 }
 
 std::string trace_of(const std::string& name) { return source_path("traces/" + name + ".hiptape"); }
-
-// A sanitizer reserves terabytes, which may well hold a recorded address.
-std::string comparable(const std::string& output) {
-  return sanitizer_runtime().empty() ? output : std::regex_replace(output, std::regex("0x7[0-9a-f]{11}"), "ADDRESS");
-}
 
 void expect_as_recorded(const std::string& name, const Command& command) {
   const Outcome outcome = replay(trace_of(name), command);

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <regex>
 #include <thread>
 
 namespace hiptape::test {
@@ -131,11 +132,16 @@ Command through_hip() { return {"--backend", "hip", "--runtime", build_path("lib
 
 Command through_slow_hip() { return {"--backend", "hip", "--runtime", program("slow_runtime.so")}; }
 
+std::string comparable(const std::string& output) {
+  if (sanitizer_runtime().empty()) return output;
+  return std::regex_replace(output, std::regex(R"(\b(0x)?7[0-9a-f]{11}\b)"), "ADDRESS");
+}
+
 Outcome expect_round_trip(const Command& command, const Command& options) {
   const Outcome recorded = record(scratch("trace"), command, options);
   const Outcome replayed = replay(scratch("trace"), command);
   EXPECT_EQ(replayed.status, recorded.status) << "recorded: " << recorded << "\nreplayed: " << replayed;
-  EXPECT_EQ(replayed.out, recorded.out) << replayed.err;
+  EXPECT_EQ(comparable(replayed.out), comparable(recorded.out)) << replayed.err;
   return recorded;
 }
 

@@ -66,6 +66,9 @@ Outcome replay(const std::string& trace, const Command& command, const Command& 
 Command through_hip();
 Command through_slow_hip();  // Where threads overtake each other; see tests/programs/slow_runtime.cpp.
 
+// The output, but under a sanitizer without its addresses: that reserves terabytes, which may hold a recorded one.
+std::string comparable(const std::string& output);
+
 // Records the command to scratch("trace"), and expects its replay to give the same output and status.
 Outcome expect_round_trip(const Command& command, const Command& options = {});
 
